@@ -1,0 +1,130 @@
+#include "cli/options.h"
+
+#include "cli/option_value.h"
+
+#include <argp.h>
+#include <omp.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define VERSION "0.1.0"
+
+enum { FIRST_KEY = 256, MOST_OPTIONS = 64 };
+
+const char *cli_date_format;
+
+static struct option_spec table[MOST_OPTIONS];
+static bool given[MOST_OPTIONS];
+static size_t table_size;
+static const char *input_path;
+
+static int key_of(size_t index) {
+    return table[index].letter ? table[index].letter : FIRST_KEY + (int)index;
+}
+
+static error_t take(int key, char *text, struct argp_state *state) {
+    const struct about *about = state->input;
+    if (key == ARGP_KEY_ARG) {
+        if (!about->input || input_path)
+            cli_misuse("unexpected argument '%s': this tool reads %s", text,
+                       about->input ? "one file" : "no file");
+        input_path = text;
+        return 0;
+    }
+    for (size_t i = 0; i < table_size; i++)
+        if (key == key_of(i)) {
+            option_value_parse(&table[i], text);
+            given[i] = true;
+            return 0;
+        }
+    return ARGP_ERR_UNKNOWN;
+}
+
+/* The example stays outside argp, which would fold its lines. */
+static void print_help(struct argp *parser, const struct about *about) {
+    parser->doc = cli_format("%s\v%s%s%sOutput: %s\n\nSource: %s", about->purpose,
+                             about->input ? "Input: " : "", about->input ? about->input : "",
+                             about->input ? "\n\n" : "", about->output, about->source);
+    argp_help(parser, stdout, ARGP_HELP_STD_HELP & ~ARGP_HELP_EXIT_OK,
+              program_invocation_short_name);
+    struct list lines = list_split(about->example, '\n');
+    printf("\nExample:\n");
+    for (size_t i = 0; i < lines.count; i++)
+        printf("  %s\n", lines.items[i]);
+    list_free(&lines);
+}
+
+static void add_options(const struct option_spec *options) {
+    for (; options->name && table_size < MOST_OPTIONS; options++)
+        table[table_size++] = *options;
+}
+
+const char *cli_parse(int argc, char **argv, const struct about *about,
+                      const struct option_spec *options) {
+    static size_t threads = UNSET;
+    static bool help;
+    static bool usage;
+    static bool version;
+    const struct option_spec reading[] = {
+        OPTION_TEXT("date-format", &cli_date_format, "ORDER",
+                    "How to read dates such as 01/02/03: dmy, mdy or ymd (default: as the other "
+                    "dates of the column show)"),
+        OPTIONS_END};
+    const struct option_spec common[] = {
+        OPTION_COUNT("threads", &threads, 1, 1024, "Threads (default: all available cores)",
+                     .letter = 'j'),
+        OPTION_FLAG("quiet", &cli_quiet, "No notes and no progress", .letter = 'q'),
+        OPTION_FLAG("help", &help, "Show this help", .letter = 'h'),
+        OPTION_FLAG("usage", &usage, "List the options briefly"),
+        OPTION_FLAG("version", &version, "Show the version"),
+        OPTIONS_END};
+    add_options(options);
+    if (about->input)
+        add_options(reading);
+    add_options(common);
+
+    /* argp sorts by name within a group, so a group each keeps the table's order. */
+    static struct argp_option entries[MOST_OPTIONS + 1];
+    for (size_t i = 0; i < table_size; i++)
+        entries[i] = (struct argp_option){.name = table[i].name,
+                                          .key = key_of(i),
+                                          .arg = table[i].argument,
+                                          .doc = option_value_describe(&table[i]),
+                                          .group = (int)i + 1};
+    struct argp parser = {entries, take, .args_doc = about->input ? "[FILE]" : NULL};
+    struct about input = *about;
+    argv[0] = program_invocation_short_name;
+    if (argp_parse(&parser, argc, argv, ARGP_NO_HELP | ARGP_NO_EXIT, NULL, &input) != 0)
+        exit(2);
+
+    if (help)
+        print_help(&parser, about);
+    else if (usage)
+        argp_help(&parser, stdout, ARGP_HELP_USAGE, program_invocation_short_name);
+    else if (version)
+        printf("%s (phasepipe) " VERSION "\n", program_invocation_short_name);
+    if (help || usage || version)
+        exit(fflush(stdout) == 0 ? 0 : 1);
+    if (about->input && !input_path && isatty(STDIN_FILENO)) {
+        argp_help(&parser, stderr, ARGP_HELP_SHORT_USAGE, program_invocation_short_name);
+        cli_misuse("name a file or pipe a table in; --help says more");
+    }
+    if (threads != UNSET)
+        omp_set_num_threads((int)threads);
+    signal(SIGPIPE, SIG_IGN); /* the writer sees EPIPE instead */
+    return input_path;
+}
+
+bool cli_given(const char *name) {
+    for (size_t i = 0; i < table_size; i++)
+        if (strcmp(table[i].name, name) == 0)
+            return given[i];
+    return false;
+}
+
+void cli_exclude(const char *name, const char *others) {
+    for (size_t i = 0; i < table_size && cli_given(name); i++)
+        if (given[i] && list_has(others, table[i].name))
+            cli_misuse("--%s and --%s do not go together", name, table[i].name);
+}

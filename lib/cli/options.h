@@ -1,0 +1,88 @@
+/* The command line: one typed table per tool, which parses the options and writes --help. */
+#pragma once
+
+#include "cli/list.h"
+#include "cli/memory.h"
+#include "cli/message.h"
+
+#include <math.h>
+#include <stdint.h>
+
+/* The text of --help. */
+struct about {
+    const char *purpose; /* one line, then optional paragraphs */
+    const char *input;   /* NULL for a tool that reads nothing */
+    const char *output;
+    const char *example; /* shell lines, which a test runs in an empty folder */
+    const char *source;
+};
+
+enum option_kind {
+    OPTION_KIND_FLAG,   /* bool */
+    OPTION_KIND_COUNT,  /* size_t; accepts 1e6 */
+    OPTION_KIND_REAL,   /* double */
+    OPTION_KIND_TEXT,   /* const char * */
+    OPTION_KIND_CHOICE, /* an enum, numbered as `choices` */
+};
+
+/* The value at `value` before parsing is the default, and --help shows it. A count of UNSET, a real
+ * of NAN, a text of NULL or a choice of -1 has no default to show; `help` then says what happens.
+ */
+struct option_spec {
+    const char *name;
+    enum option_kind kind;
+    void *value;
+    const char *argument;
+    const char *help;
+    double low, high;           /* limits of a number, both allowed */
+    const char *const *choices; /* ends with NULL */
+    const char *word;           /* accepted in place of a number, such as "all" ... */
+    double word_value;          /* ... and the number that it stands for */
+    char letter;
+};
+
+#define UNSET SIZE_MAX
+
+/* Each takes the help text last, optionally followed by more fields, such as `.letter = 'E'`. */
+#define OPTION_FLAG(option, target, ...)                                                           \
+    { .name = (option), .kind = OPTION_KIND_FLAG, .value = (bool *){(target)}, .help = __VA_ARGS__ }
+#define OPTION_COUNT(option, target, least, most, ...)                                             \
+    {                                                                                              \
+        .name = (option), .kind = OPTION_KIND_COUNT, .value = (size_t *){(target)},                \
+        .argument = "N", .low = (least), .high = (most), .help = __VA_ARGS__                       \
+    }
+#define OPTION_REAL(option, target, least, most, ...)                                              \
+    {                                                                                              \
+        .name = (option), .kind = OPTION_KIND_REAL, .value = (double *){(target)},                 \
+        .argument = "X", .low = (least), .high = (most), .help = __VA_ARGS__                       \
+    }
+#define OPTION_TEXT(option, target, placeholder, ...)                                              \
+    {                                                                                              \
+        .name = (option), .kind = OPTION_KIND_TEXT, .value = (const char **){(target)},            \
+        .argument = (placeholder), .help = __VA_ARGS__                                             \
+    }
+#define OPTION_CHOICE(option, target, names, ...)                                                  \
+    {                                                                                              \
+        .name = (option), .kind = OPTION_KIND_CHOICE, .value = (target), .argument = "NAME",       \
+        .choices = (names), .help = __VA_ARGS__                                                    \
+    }
+#define OPTIONS_END                                                                                \
+    { .name = NULL }
+
+/* Options that mean the same in every tool that has them. */
+#define OPTION_SEED(target) OPTION_COUNT("seed", target, 0, 0x1p53, "Seed of the random numbers")
+#define OPTION_SUMMARY(target, help) OPTION_FLAG("summary", target, help)
+
+/* Fills in the options' values, and handles --help, --version, --threads, --quiet and, for tools
+ * that read, --date-format. Returns the input file, or NULL for standard input. */
+const char *cli_parse(int argc, char **argv, const struct about *about,
+                      const struct option_spec *options);
+
+/* Whether the user gave this option. */
+bool cli_given(const char *name);
+
+/* Exits as bad usage if the user gave this option and one of the comma-separated others. */
+void cli_exclude(const char *name, const char *others);
+
+/* The argument of --date-format, or NULL. */
+extern const char *cli_date_format;

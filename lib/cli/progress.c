@@ -1,0 +1,51 @@
+#include "cli/progress.h"
+
+#include "cli/message.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { BAR_WIDTH = 30 };
+
+/* Guarded by the lock of stderr. */
+static double next_draw;
+static bool on_terminal;
+static bool on_screen;
+
+static double seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+void progress_show(double share) {
+    if (cli_quiet)
+        return;
+    flockfile(stderr);
+    if (next_draw == 0) {
+        next_draw = seconds() + 1;
+        on_terminal = isatty(STDERR_FILENO);
+    }
+    if (on_terminal && seconds() >= next_draw) {
+        fprintf(stderr, "\r%s [%-*.*s] %3.0f%%\033[K\r", program_invocation_short_name, BAR_WIDTH,
+                (int)(share * BAR_WIDTH), "##############################", 100 * share);
+        next_draw = seconds() + 0.1;
+        on_screen = true;
+    }
+    funlockfile(stderr);
+}
+
+void progress_hide(void) {
+    next_draw = INFINITY;
+}
+
+void progress_erase(void) {
+    flockfile(stderr);
+    if (on_screen)
+        fputs("\033[K", stderr);
+    on_screen = false;
+    funlockfile(stderr);
+}

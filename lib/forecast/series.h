@@ -1,0 +1,32 @@
+/* A series on a regular grid of times. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct series {
+    double start, step; /* row i is at start + i step; dates are days since 1970-01-01 */
+    size_t length;      /* rows */
+    size_t width;       /* variables */
+    double *values;     /* row by row, NaN where missing */
+};
+
+static inline double series_time(const struct series *series, size_t row) {
+    return series->start + (double)row * series->step;
+}
+
+/* The row at this time, which may lie outside the series. False if the time is off the grid. */
+bool series_row_at(const struct series *series, double time, ptrdiff_t *row);
+
+/* Whether a row has all its values. */
+bool series_is_observed(const struct series *series, size_t row);
+
+/* The first row at which a variable is below 0, or the length. */
+size_t series_first_negative(const struct series *series, size_t variable);
+
+/* Drops the rows before the first and after the last observed one. */
+void series_trim(struct series *series);
+
+/* Writes the values of a trimmed series to `bridged`, with straight lines across the gaps, and
+ * returns how many it filled in. Up to any observed row, the result uses nothing later. */
+size_t series_bridge(const struct series *series, double *bridged);

@@ -1,0 +1,21 @@
+/* Reads a published file of counts, in any of its three shapes, into series as reported. */
+#pragma once
+
+#include "forecast/series.h"
+#include "format/case_layout.h"
+
+/* One region's counts, or one of the rows that add up to them. */
+struct case_part {
+    const char *region;
+    struct series counts; /* trimmed; NaN where nothing was reported */
+};
+
+struct case_file {
+    const char *path;
+    struct case_layout layout;
+    double first_date;
+    size_t count;
+    struct case_part *parts; /* sorted by region */
+};
+
+struct case_file case_file_read(const char *path, const struct case_columns *given);

@@ -1,0 +1,197 @@
+#include "num/ridge.h"
+
+#include "num/blas.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Samples per update of the Gram matrix, and its columns per task. */
+enum { BLOCK = 512, PANEL = 512 };
+
+struct ridge {
+    int features, outputs;
+    int width;    /* of a sample: features, then outputs */
+    int capacity; /* samples that `block` holds */
+    int pending;  /* samples in it */
+    size_t samples;
+    bool dual;
+    double *block;    /* a row per sample, times the root of its weight */
+    double *gram;     /* lower triangle by columns: of the samples if dual, else of their columns */
+    double *factor;   /* Cholesky factor of the penalised system */
+    double *solution; /* a column per output */
+};
+
+struct ridge *ridge_create(size_t features, size_t outputs, size_t samples) {
+    blas_prepare();
+    struct ridge *ridge = calloc(1, sizeof *ridge);
+    if (!ridge)
+        return NULL;
+    const size_t width = features + outputs;
+    ridge->features = (int)features;
+    ridge->outputs = (int)outputs;
+    ridge->width = (int)width;
+    ridge->dual = samples < features;
+    ridge->capacity = ridge->dual ? (int)samples : BLOCK;
+    const size_t order = ridge->dual ? samples : width;
+    ridge->block = malloc((size_t)ridge->capacity * width * sizeof(double));
+    ridge->gram = calloc(order * order, sizeof(double));
+    ridge->factor = malloc(order * order * sizeof(double));
+    ridge->solution = malloc(order * outputs * sizeof(double));
+    if (ridge->block && ridge->gram && ridge->factor && ridge->solution)
+        return ridge;
+    ridge_free(ridge);
+    return NULL;
+}
+
+void ridge_free(struct ridge *ridge) {
+    if (!ridge)
+        return;
+    free(ridge->block);
+    free(ridge->gram);
+    free(ridge->factor);
+    free(ridge->solution);
+    free(ridge);
+}
+
+void ridge_reset(struct ridge *ridge) {
+    if (!ridge->dual && ridge->samples > 0)
+        memset(ridge->gram, 0, (size_t)ridge->width * (size_t)ridge->width * sizeof(double));
+    ridge->pending = 0;
+    ridge->samples = 0;
+}
+
+static void sum_block(struct ridge *ridge) {
+    const int width = ridge->width;
+#pragma omp parallel for schedule(dynamic) if (width > PANEL)
+    for (int first = 0; first < width; first += PANEL) {
+        const int size = width - first < PANEL ? width - first : PANEL;
+        const double *panel = ridge->block + first;
+        double *corner = ridge->gram + (size_t)first * (size_t)(width + 1);
+        cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, size, ridge->pending, 1, panel, width,
+                    1, corner, width);
+        cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, width - first - size, size,
+                    ridge->pending, 1, panel + size, width, panel, width, 1, corner + size, width);
+    }
+    ridge->pending = 0;
+}
+
+void ridge_add(struct ridge *ridge, const double *x, size_t stride, const double *y,
+               double weight) {
+    /* Such a sample changes nothing, and its products would be slow subnormal numbers. */
+    if (weight < 1e-100)
+        return;
+    if (ridge->pending == ridge->capacity)
+        sum_block(ridge);
+    double *row = ridge->block + (size_t)ridge->pending++ * (size_t)ridge->width;
+    const double root = sqrt(weight);
+    for (int i = 0; i < ridge->features; i++)
+        row[i] = root * x[(size_t)i * stride];
+    for (int k = 0; k < ridge->outputs; k++)
+        row[ridge->features + k] = root * y[k];
+    ridge->samples++;
+}
+
+static void complete_gram(struct ridge *ridge) {
+    if (ridge->dual)
+        cblas_dsyrk(CblasColMajor, CblasLower, CblasTrans, ridge->pending, ridge->features, 1,
+                    ridge->block, ridge->width, 0, ridge->gram, ridge->capacity);
+    else if (ridge->pending > 0)
+        sum_block(ridge);
+}
+
+static int system_order(const struct ridge *ridge) {
+    return ridge->dual ? ridge->pending : ridge->features;
+}
+
+/* Element i of the right-hand side for one output: y in the dual system, X'y in the primal. */
+static double right_side(const struct ridge *ridge, size_t i, size_t output) {
+    const double *matrix = ridge->dual ? ridge->block : ridge->gram;
+    return matrix[i * (size_t)ridge->width + (size_t)ridge->features + output];
+}
+
+static enum status solve_system(struct ridge *ridge, double penalty) {
+    const int order = system_order(ridge);
+    const size_t size = (size_t)order;
+    const size_t stride = (size_t)(ridge->dual ? ridge->capacity : ridge->width);
+    for (size_t i = 0; i < size; i++) {
+        double *column = ridge->factor + i * (size + 1);
+        memcpy(column, ridge->gram + i * (stride + 1), (size - i) * sizeof(double));
+        *column += penalty;
+        for (size_t k = 0; k < (size_t)ridge->outputs; k++)
+            ridge->solution[k * size + i] = right_side(ridge, i, k);
+    }
+    int failed;
+    LAPACK_dposv("L", &order, &ridge->outputs, ridge->factor, &order, ridge->solution, &order,
+                 &failed);
+    return failed ? STATUS_SINGULAR : STATUS_OK;
+}
+
+static void copy_weights(const struct ridge *ridge, double *weights) {
+    const size_t features = (size_t)ridge->features;
+    for (size_t k = 0; k < (size_t)ridge->outputs; k++) {
+        const double *solution = ridge->solution + k * (size_t)system_order(ridge);
+        if (ridge->dual)
+            cblas_dgemv(CblasColMajor, CblasNoTrans, ridge->features, ridge->pending, 1,
+                        ridge->block, ridge->width, solution, 1, 0, weights + k * features, 1);
+        else
+            memcpy(weights + k * features, solution, features * sizeof(double));
+    }
+}
+
+enum status ridge_solve(struct ridge *ridge, double penalty, double *weights) {
+    if (ridge->samples == 0)
+        return STATUS_SINGULAR;
+    complete_gram(ridge);
+    const enum status status = solve_system(ridge, penalty);
+    if (status == STATUS_OK)
+        copy_weights(ridge, weights);
+    return status;
+}
+
+/* Twice the log marginal likelihood of the solved system, up to a constant, with each output's
+ * noise variance at its best value: -n ln y'(I + XX'/penalty)^-1 y - ln det(I + XX'/penalty). */
+static double evidence(const struct ridge *ridge, double penalty) {
+    const size_t size = (size_t)system_order(ridge);
+    double determinant = 0;
+    for (size_t i = 0; i < size; i++)
+        determinant += 2 * log(ridge->factor[i * (size + 1)]) - log(penalty);
+    double total = 0;
+    for (size_t k = 0; k < (size_t)ridge->outputs; k++) {
+        double product = 0;
+        for (size_t i = 0; i < size; i++)
+            product += right_side(ridge, i, k) * ridge->solution[k * size + i];
+        double loss = penalty * product;
+        if (!ridge->dual) {
+            const double squares = right_side(ridge, size + k, k);
+            loss = fmax(squares - product, DBL_EPSILON * squares);
+        }
+        if (loss > 0)
+            total -= (double)ridge->samples * log(loss) + determinant;
+    }
+    return total;
+}
+
+enum status ridge_solve_best(struct ridge *ridge, double *penalty, double *weights) {
+    static const double ladder[] = {1e-8, 1e-6, 1e-4, 1e-2, 1, 1e2, 1e4};
+    const double decisive = 40;
+    if (ridge->samples == 0)
+        return STATUS_SINGULAR;
+    complete_gram(ridge);
+    double best = -INFINITY;
+    for (size_t rung = 0; rung < sizeof ladder / sizeof *ladder; rung++) {
+        if (solve_system(ridge, ladder[rung]) != STATUS_OK)
+            continue;
+        const double score = evidence(ridge, ladder[rung]);
+        if (score < best - decisive)
+            break;
+        if (score > best) {
+            best = score;
+            *penalty = ladder[rung];
+            copy_weights(ridge, weights);
+        }
+    }
+    return best > -INFINITY ? STATUS_OK : STATUS_SINGULAR;
+}

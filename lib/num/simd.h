@@ -1,0 +1,41 @@
+/* Run-time choice of vector instructions, and vector maths from glibc's libmvec. */
+#pragma once
+
+#include <math.h>
+#include <stddef.h>
+
+/* A VECTORIZED function is compiled once per instruction set, and the loader picks the best.
+ * Building with -DPHASEPIPE_GENERIC leaves only the baseline. */
+#if defined(__x86_64__) && !defined(__clang__) && !defined(PHASEPIPE_GENERIC)
+#if __GNUC__ >= 12
+#define VECTORIZED __attribute__((target_clones("default", "arch=x86-64-v3", "arch=x86-64-v4")))
+#else
+#define VECTORIZED __attribute__((target_clones("default", "avx2", "avx512f")))
+#endif
+/* glibc declares these only under -ffast-math, which would break isnan. */
+__attribute__((simd("notinbranch"))) double exp(double);
+#else
+#define VECTORIZED
+#endif
+
+/* A helper of a VECTORIZED function: inlined, so that it gets the caller's instruction set. */
+#define KERNEL static inline __attribute__((always_inline))
+
+/* The last, partial vector of a loop is computed by scalar code that differs in the last bits.
+ * Arrays padded to this many elements give the same result wherever a value stands. */
+enum { SIMD_PADDING = 16 };
+
+static inline size_t simd_padded(size_t count) {
+    return (count + SIMD_PADDING - 1) / SIMD_PADDING * SIMD_PADDING;
+}
+
+/* Replaces each value by its tanh, to an absolute error of 3e-16. `values` must have room for
+ * simd_padded(count) initialised elements. */
+void simd_tanh(double *values, size_t count);
+
+/* sum += factor * values */
+KERNEL void simd_add_scaled(double *restrict sum, double factor, const double *restrict values,
+                            size_t count) {
+    for (size_t i = 0; i < count; i++)
+        sum[i] += factor * values[i];
+}

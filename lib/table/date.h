@@ -1,0 +1,36 @@
+/* Calendar dates, held as days since 1970-01-01. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* How to read three numbers such as 01/02/03. Dates with a month's name or a leading four-digit
+ * year read the same in every order. */
+enum date_order { DATE_DAY_FIRST, DATE_MONTH_FIRST, DATE_YEAR_FIRST };
+
+/* Reads 2020-03-01, 2020/03/01, 20200301, 01.03.2020, 3/1/20, 1 Mar 2020, 1-Mar-20, March 1, 2020
+ * and the like. A weekday may lead and a time of day may follow. False if it is no such date. */
+bool date_parse(const char *text, enum date_order order, int32_t *day);
+
+/* Whether the text is a date in some order. */
+bool date_is(const char *text);
+
+/* Reads all the dates of a column in one order: that of --date-format, or the one that the dates
+ * themselves allow. Returns NULL, or a complaint to follow texts[*culprit]. */
+const char *date_parse_all(const char *const *texts, size_t count, int32_t *days, size_t *culprit);
+
+/* The date that an option gives, or an exit as bad usage. */
+int32_t date_option(const char *option, const char *text);
+
+/* 9999-12-31 */
+enum { LAST_DAY = 2932896 };
+
+/* From Monday = 0. */
+static inline size_t date_weekday(int32_t day) {
+    return (size_t)((day % 7 + 10) % 7);
+}
+
+/* Writes 2020-03-01, without a NUL, and returns the end. */
+enum { DATE_SIZE = 10 };
+char *date_format(char *text, int32_t day);

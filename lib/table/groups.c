@@ -1,0 +1,134 @@
+#include "table/groups.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+struct groups groups_choose(struct table *table, const char *by, const char *usual) {
+    const bool none = by && strcasecmp(by, "none") == 0;
+    const struct list names = list_split(none ? NULL : by ? by : usual, ',');
+    struct groups groups = {.keys = cli_allocate(names.count, sizeof *groups.keys)};
+    for (size_t i = 0; i < names.count; i++) {
+        const size_t field = table_find(table, names.items[i]);
+        const bool taken = field != NO_FIELD && table_is_taken(table, field);
+        if (by && taken)
+            cli_misuse("--by: column '%s' has another role", names.items[i]);
+        if (by || (field != NO_FIELD && !taken))
+            groups.keys[groups.key_count++] =
+                table_column(table, names.items[i], COLUMN_LABEL, "--by");
+    }
+    return groups;
+}
+
+void put_key_names(struct output *output, const struct groups *groups) {
+    for (size_t k = 0; k < groups->key_count; k++)
+        put_text(output, groups->keys[k]->name);
+}
+
+void put_row_keys(struct output *output, const struct groups *groups, size_t row) {
+    for (size_t k = 0; k < groups->key_count; k++)
+        put_label(output, groups->keys[k]->labels, groups->keys[k]->ids[row]);
+}
+
+char *row_keys(const struct groups *groups, size_t row) {
+    struct output text = {0};
+    put_row_keys(&text, groups, row);
+    return output_take_cells(&text);
+}
+
+static bool same_keys(const struct groups *groups, size_t row, size_t other) {
+    for (size_t k = 0; k < groups->key_count; k++)
+        if (groups->keys[k]->ids[row] != groups->keys[k]->ids[other])
+            return false;
+    return true;
+}
+
+/* A new array of each row's group. Text is formatted only when a row's keys differ from those of
+ * the last row with the same last key. */
+static uint32_t *number_rows(struct groups *groups, size_t rows) {
+    const struct column *last = groups->key_count ? groups->keys[groups->key_count - 1] : NULL;
+    uint32_t *group_of = cli_allocate(rows, sizeof *group_of);
+    size_t *seen_at = cli_allocate(last ? last->labels->count : 1, sizeof *seen_at);
+    struct output text = {0};
+    for (size_t row = 0; row < rows; row++) {
+        size_t *seen = &seen_at[last ? last->ids[row] : 0];
+        if (*seen > 0 && same_keys(groups, row, *seen - 1)) {
+            group_of[row] = group_of[*seen - 1];
+            continue;
+        }
+        text.buffer.size = 0;
+        buffer_room(&text.buffer, 1);
+        put_row_keys(&text, groups, row);
+        group_of[row] = labels_add(&groups->cells, text.buffer.bytes, text.buffer.size);
+        *seen = row + 1;
+    }
+    free(text.buffer.bytes);
+    free(seen_at);
+    return group_of;
+}
+
+void groups_form(struct groups *groups, const struct table *table) {
+    if (table->rows > UINT32_MAX)
+        cli_fail("%s: more rows than the limit of %u", table->path, UINT32_MAX);
+    uint32_t *group_of = number_rows(groups, table->rows);
+    groups->count = groups->cells.count;
+    groups->starts = cli_allocate(groups->count + 2, sizeof *groups->starts);
+    groups->rows = cli_allocate(table->rows, sizeof *groups->rows);
+    for (size_t row = 0; row < table->rows; row++)
+        groups->starts[(size_t)group_of[row] + 2]++;
+    for (size_t group = 0; group < groups->count; group++)
+        groups->starts[group + 2] += groups->starts[group + 1];
+    for (size_t row = 0; row < table->rows; row++)
+        groups->rows[groups->starts[group_of[row] + 1]++] = (uint32_t)row;
+    free(group_of);
+}
+
+uint32_t *groups_match(const struct groups *groups, const struct table *table,
+                       const struct groups *other, const struct table *other_table) {
+    struct groups shared = {.keys = cli_allocate(other->key_count, sizeof *shared.keys)};
+    for (size_t k = 0; k < other->key_count; k++) {
+        for (size_t own = 0; own < groups->key_count; own++)
+            if (strcmp(groups->keys[own]->name, other->keys[k]->name) == 0)
+                shared.keys[shared.key_count++] = groups->keys[own];
+        if (shared.key_count <= k && other->count > 1)
+            table_fail_header(table, "no column '%s' to match %s by", other->keys[k]->name,
+                              other_table->path);
+    }
+    const bool only_one = shared.key_count < other->key_count && other->count == 1;
+    uint32_t *matches = cli_allocate(groups->count, sizeof *matches);
+    for (size_t group = 0; group < groups->count && !only_one; group++) {
+        char *keys = row_keys(&shared, *groups_rows(groups, group));
+        matches[group] = labels_find(&other->cells, keys);
+        free(keys);
+    }
+    free(shared.keys);
+    return matches;
+}
+
+char *groups_describe(const struct groups *groups, size_t group) {
+    char *text = cli_format("%s", "");
+    for (size_t k = 0; k < groups->key_count; k++) {
+        const struct column *key = groups->keys[k];
+        char *longer = cli_format("%s%s %s '%s'", text, k ? "," : " of", key->name,
+                                  labels_text(key->labels, key->ids[*groups_rows(groups, group)]));
+        free(text);
+        text = longer;
+    }
+    return text;
+}
+
+static int compare_rows(const void *left, const void *right, void *context) {
+    const double *values = *(const double *const *)context;
+    const uint32_t a = *(const uint32_t *)left;
+    const uint32_t b = *(const uint32_t *)right;
+    if (values[a] != values[b])
+        return values[a] < values[b] ? -1 : 1;
+    return (a > b) - (a < b);
+}
+
+void rows_sort(uint32_t *rows, size_t count, const double *values) {
+    size_t ordered = 1;
+    while (ordered < count && values[rows[ordered - 1]] <= values[rows[ordered]])
+        ordered++;
+    if (ordered < count)
+        qsort_r(rows, count, sizeof *rows, compare_rows, &values);
+}

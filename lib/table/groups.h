@@ -1,0 +1,59 @@
+/* Groups: the rows that share the values of the key columns. */
+#pragma once
+
+#include "cli/options.h"
+#include "table/output.h"
+#include "table/table.h"
+
+#define OPTION_BY(target, keys)                                                                    \
+    OPTION_TEXT("by", target, "COLS",                                                              \
+                "Columns whose values form the groups, or none (default: those present of " keys   \
+                ")")
+
+struct groups {
+    size_t key_count;
+    struct column **keys;
+    size_t count;        /* of groups, in order of first appearance */
+    struct labels cells; /* each group's keys, formatted for put_cells */
+    size_t *starts;      /* group g has rows[starts[g]] .. rows[starts[g + 1] - 1] */
+    uint32_t *rows;      /* in file order within each group */
+};
+
+/* Asks for the key columns: those of `by`, or else those of `usual` that the table has and that
+ * have no other role. Ask for the other columns first. */
+struct groups groups_choose(struct table *table, const char *by, const char *usual);
+
+/* Forms the groups, after reading. Without keys, all rows form one; no rows form none. */
+void groups_form(struct groups *groups, const struct table *table);
+
+static inline size_t groups_size(const struct groups *groups, size_t group) {
+    return groups->starts[group + 1] - groups->starts[group];
+}
+
+static inline const uint32_t *groups_rows(const struct groups *groups, size_t group) {
+    return groups->rows + groups->starts[group];
+}
+
+/* The group's keys, for put_cells and random_stream. */
+static inline const char *groups_cells(const struct groups *groups, size_t group) {
+    return labels_text(&groups->cells, (uint32_t)group);
+}
+
+/* A new string for messages, such as " of region Kansas"; empty without keys. */
+char *groups_describe(const struct groups *groups, size_t group);
+
+/* A new array: for each group, the one of `other` that agrees in the keys that `other` has, or
+ * NO_LABEL. Lacking one of those keys is an error, unless `other` has a single group. */
+uint32_t *groups_match(const struct groups *groups, const struct table *table,
+                       const struct groups *other, const struct table *other_table);
+
+void put_key_names(struct output *output, const struct groups *groups);
+
+/* The keys of one row, which needs no groups to be formed. */
+void put_row_keys(struct output *output, const struct groups *groups, size_t row);
+
+/* The same as a new string for put_cells. */
+char *row_keys(const struct groups *groups, size_t row);
+
+/* Orders `rows` by their values, ties in file order. Quick if they are in order already. */
+void rows_sort(uint32_t *rows, size_t count, const double *values);

@@ -1,0 +1,70 @@
+#include "table/jobs.h"
+
+#include "cli/progress.h"
+#include "table/relay.h"
+
+#include <stdlib.h>
+
+/* Many small jobs share a ticket, so that threads seldom meet at a lock. */
+enum { FEWEST_TICKETS = 512, MOST_PER_TICKET = 256, LARGEST_BACKLOG = 8 << 20 };
+
+struct slot {
+    _Alignas(APART) struct output output; /* first, so that `spill` can find the rest */
+    struct relay *relay;
+    size_t ticket;
+};
+
+struct jobs {
+    size_t count, per_ticket, window;
+    job_function *job;
+    void *context;
+    struct slot *slots;
+};
+
+static void spill_in_turn(struct output *output) {
+    const struct slot *slot = (const struct slot *)output;
+    if (output->buffer.size < LARGEST_BACKLOG && !relay_has_turn(slot->relay, slot->ticket))
+        return;
+    relay_await_turn(slot->relay, slot->ticket);
+    output_flush(output);
+}
+
+static bool fetch(void *context, size_t ticket) {
+    const struct jobs *jobs = context;
+    return ticket * jobs->per_ticket < jobs->count;
+}
+
+static void work(void *context, size_t ticket, struct relay *relay) {
+    const struct jobs *jobs = context;
+    struct slot *slot = &jobs->slots[ticket % jobs->window];
+    slot->output.spill = spill_in_turn;
+    slot->relay = relay;
+    slot->ticket = ticket;
+    const size_t first = ticket * jobs->per_ticket;
+    for (size_t index = first; index < first + jobs->per_ticket && index < jobs->count; index++)
+        jobs->job(jobs->context, index, &slot->output);
+}
+
+static void commit(void *context, size_t ticket) {
+    const struct jobs *jobs = context;
+    output_flush(&jobs->slots[ticket % jobs->window].output);
+    if (fetch(context, ticket + 1))
+        progress_show((double)((ticket + 1) * jobs->per_ticket) / (double)jobs->count);
+}
+
+void jobs_run(size_t count, job_function *job, void *context) {
+    output_flush(output_standard());
+    const size_t window = relay_window();
+    const size_t share = count / FEWEST_TICKETS + 1;
+    struct jobs jobs = {.count = count,
+                        .per_ticket = share < MOST_PER_TICKET ? share : MOST_PER_TICKET,
+                        .window = window,
+                        .job = job,
+                        .context = context,
+                        .slots = cli_allocate_apart(window, sizeof(struct slot))};
+    progress_show(0);
+    relay_run(&(struct relay_plan){fetch, work, commit, &jobs, .most_threads = count});
+    for (size_t i = 0; i < window; i++)
+        free(jobs.slots[i].output.buffer.bytes);
+    free(jobs.slots);
+}

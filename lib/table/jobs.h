@@ -1,0 +1,12 @@
+/* Runs groups or runs on threads, and writes their rows in order. */
+#pragma once
+
+#include "table/output.h"
+
+/* Does job `index` and puts its rows in `output`. It runs on any thread. */
+typedef void job_function(void *context, size_t index, struct output *output);
+
+/* Runs jobs 0 .. count - 1, with a progress bar. What standard output holds so far comes first.
+ * Memory for text stays bounded, however much a job writes. With fewer jobs than threads, OpenMP
+ * loops inside a job get the rest. */
+void jobs_run(size_t count, job_function *job, void *context);

@@ -1,0 +1,148 @@
+#include "table/output.h"
+
+#include "cli/list.h"
+#include "cli/progress.h"
+#include "table/date.h"
+#include "table/number.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+enum { SPILL_SIZE = 1 << 20, PIPE_SIZE = 1 << 20 };
+
+static struct output standard = {.spill = output_flush};
+
+struct output *output_standard(void) {
+    return &standard;
+}
+
+void output_flush(struct output *output) {
+    static bool widened;
+    if (!widened && output->buffer.size > 1 << 16) {
+        /* Fewer switches between the tools of a pipe. It fails harmlessly on anything else. */
+        fcntl(STDOUT_FILENO, F_SETPIPE_SZ, PIPE_SIZE);
+        widened = true;
+    }
+    for (size_t done = 0; done < output->buffer.size;) {
+        const ssize_t written =
+            write(STDOUT_FILENO, output->buffer.bytes + done, output->buffer.size - done);
+        if (written < 0 && errno == EPIPE)
+            _exit(0);
+        if (written < 0)
+            cli_fail("cannot write the output: %s", strerror(errno));
+        done += (size_t)written;
+    }
+    output->buffer.size = 0;
+}
+
+int output_finish(void) {
+    progress_erase();
+    output_flush(&standard);
+    /* Network file systems report a full disk only now. */
+    if (close(STDOUT_FILENO) != 0)
+        cli_fail("cannot write the output: %s", strerror(errno));
+    return 0;
+}
+
+static void close_cell(struct output *output, char *end) {
+    *end = '\t';
+    output->buffer.size = (size_t)(end + 1 - output->buffer.bytes);
+}
+
+static void put_bytes(struct output *output, const char *text, size_t size) {
+    char *start = buffer_room(&output->buffer, 2 * size + 3);
+    bool plain = *text != '"';
+    for (size_t i = 0; i < size; i++) {
+        start[i] = text[i];
+        if ((unsigned char)text[i] <= '\r' && strchr("\t\n\r", text[i]))
+            plain = false;
+    }
+    char *end = start + size;
+    if (!plain) {
+        end = start;
+        *end++ = '"';
+        for (size_t i = 0; i < size; i++) {
+            if (text[i] == '"')
+                *end++ = '"';
+            *end++ = text[i];
+        }
+        *end++ = '"';
+    }
+    close_cell(output, end);
+}
+
+void put_text(struct output *output, const char *text) {
+    put_bytes(output, text, strlen(text));
+}
+
+void put_label(struct output *output, const struct labels *labels, uint32_t id) {
+    put_bytes(output, labels_text(labels, id), labels_size(labels, id));
+}
+
+void put_names(struct output *output, const char *names) {
+    struct list list = list_split(names, ',');
+    for (size_t i = 0; i < list.count; i++)
+        put_text(output, list.items[i]);
+    list_free(&list);
+}
+
+void put_header(const char *names) {
+    put_names(&standard, names);
+    end_row(&standard);
+}
+
+static char *number_room(struct output *output) {
+    return buffer_room(&output->buffer, NUMBER_ROOM + 1);
+}
+
+void put_count(struct output *output, uint64_t count) {
+    close_cell(output, number_format_count(number_room(output), count));
+}
+
+void put_real(struct output *output, double value) {
+    close_cell(output, number_format(number_room(output), value, RESULT_DIGITS));
+}
+
+void put_reals(struct output *output, const double *values, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        put_real(output, values[i]);
+}
+
+void put_exact(struct output *output, double value) {
+    char *start = number_room(output);
+    char *end = number_format(start, value, RESULT_DIGITS);
+    double reread;
+    number_parse(start, (size_t)(end - start), false, &reread);
+    close_cell(output, reread == value ? end : number_format(start, value, MODEL_DIGITS));
+}
+
+void put_vector(struct output *output, const double *values, size_t count) {
+    char *end = buffer_room(&output->buffer, count * (NUMBER_ROOM + 1) + 1);
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0)
+            *end++ = ',';
+        end = number_format(end, values[i], MODEL_DIGITS);
+    }
+    close_cell(output, end);
+}
+
+void put_time(struct output *output, double time, bool is_date) {
+    if (is_date)
+        close_cell(output, date_format(number_room(output), (int32_t)time));
+    else
+        put_real(output, time);
+}
+
+void end_row(struct output *output) {
+    output->buffer.bytes[output->buffer.size - 1] = '\n';
+    if (output->buffer.size >= SPILL_SIZE && output->spill)
+        output->spill(output);
+}
+
+char *output_take_cells(struct output *output) {
+    buffer_append(&output->buffer, "", 1);
+    char *cells = output->buffer.bytes;
+    output->buffer = (struct buffer){0};
+    return cells;
+}

@@ -1,0 +1,143 @@
+#include "table/piece.h"
+
+#include "table/number.h"
+
+#include <stdlib.h>
+
+enum { SHOWN_BYTES = 60 };
+
+static int shown(size_t size) {
+    return size < SHOWN_BYTES ? (int)size : SHOWN_BYTES;
+}
+
+static void store(struct piece *piece, size_t index, const char *text, size_t size) {
+    const struct reader *reader = piece->table->reader;
+    const struct column *column = reader->columns[index];
+    struct cell *cell = &piece->cells[piece->rows * reader->column_count + index];
+    cell->size = (uint32_t)size;
+    if (column_is_interned(column)) {
+        cell->key = labels_key(text, size);
+        cell->start = 0;
+        if (!labels_key_is_hash(cell->key))
+            return;
+    } else if (column->type != COLUMN_TEXT) {
+        cell->start = number_parse(text, size, reader->sample.separator == ';', &cell->number);
+        if (cell->start == NUMBER_INVALID && !piece->row_fault)
+            piece->row_fault = cli_format("column '%s': '%.*s' is not a number",
+                                          piece->table->names[column->field], shown(size), text);
+        return;
+    }
+    cell->start = (uint32_t)buffer_append_string(&piece->strings, text, size);
+}
+
+/* A stray quote may be closed by one many lines later, which hides the rows in between. */
+static bool holds_rows(const struct piece *piece, const char *text, size_t size) {
+    size_t separators = 0;
+    for (size_t i = 0; i < size; i++)
+        separators += text[i] == piece->splitter.separator;
+    return separators + 1 >= piece->table->width &&
+           (memchr(text, '\n', size) || memchr(text, '\r', size));
+}
+
+static void take_cell(void *bytes, size_t size, void *context) {
+    struct piece *piece = context;
+    if (!bytes && piece->splitter.separator == ' ')
+        return;
+    const char *text = bytes ? bytes : "";
+    split_trim(&text, &size);
+    const size_t field = piece->fields++;
+    if (size > 0)
+        piece->reach = piece->fields;
+    if (piece->splitter.line != piece->splitter.row_line && holds_rows(piece, text, size))
+        piece->swallowed = true;
+    if (field >= piece->table->width)
+        return;
+    const struct reader *reader = piece->table->reader;
+    for (size_t i = reader->column_of_field[field]; i != NO_FIELD;
+         i = reader->columns[i]->same_field)
+        store(piece, i, text, size);
+}
+
+/* The length of the first line, without its line end. */
+static size_t bare_length(const char *text, size_t size) {
+    size_t length = split_line_length(text, size);
+    while (length > 0 && strchr("\r\n", text[length - 1]))
+        length--;
+    return length;
+}
+
+/* Tables joined with cat repeat their header. */
+static bool repeats_header(const struct piece *piece, const char *row, size_t size) {
+    const struct sample *sample = &piece->table->reader->sample;
+    const struct sample_row *header = &sample->rows[piece->table->reader->header_row];
+    return size == header->end - header->start &&
+           memcmp(row, sample->text.bytes + header->start, size) == 0;
+}
+
+static char *describe_fault(const struct piece *piece, const char *row, size_t size) {
+    const size_t width = piece->table->width;
+    const int length = shown(bare_length(row, size));
+    if (piece->swallowed)
+        return cli_format(UNCLOSED_QUOTE, length, row);
+    if (piece->fields < width)
+        return cli_format("column '%s' is missing: %zu field%s where the header has %zu, in '%.*s'",
+                          piece->table->names[piece->fields], piece->fields, plural(piece->fields),
+                          width, length, row);
+    if (piece->reach > width)
+        return cli_format(
+            "%zu fields where the header has %zu and ends with column '%s', in '%.*s'",
+            piece->reach, width, piece->table->names[width - 1], length, row);
+    return cli_format("%s", piece->row_fault);
+}
+
+static void reserve_row(struct piece *piece) {
+    piece->cells =
+        cli_reserve(piece->cells, &piece->cell_capacity,
+                    (piece->rows + 1) * piece->table->reader->column_count, sizeof *piece->cells);
+}
+
+static void take_row(void *context) {
+    struct piece *piece = context;
+    struct splitter *splitter = &piece->splitter;
+    const char *row = piece->text.bytes + splitter->row_start;
+    const size_t size = splitter->end - splitter->row_start;
+    const size_t width = piece->table->width;
+    if (piece->reach > 0 && !piece->fault && !repeats_header(piece, row, size)) {
+        if (piece->fields < width || piece->reach > width || piece->row_fault || piece->swallowed) {
+            piece->fault = describe_fault(piece, row, size);
+            piece->fault_line = splitter->row_line;
+            splitter->stop = true;
+        } else {
+            line_runs_add(&piece->lines, piece->rows++, splitter->row_line);
+            reserve_row(piece);
+        }
+    }
+    if (piece->row_fault)
+        free(piece->row_fault);
+    piece->row_fault = NULL;
+    piece->fields = piece->reach = 0;
+    piece->swallowed = false;
+}
+
+void piece_parse(struct piece *piece, const struct table *table) {
+    free(piece->fault);
+    free(piece->row_fault);
+    piece->fault = piece->row_fault = NULL;
+    piece->table = table;
+    piece->rows = piece->fields = piece->reach = piece->strings.size = piece->lines.count = 0;
+    piece->swallowed = false;
+    piece->splitter =
+        (struct splitter){table->reader->sample.separator, take_cell, .row = take_row};
+    buffer_room(&piece->strings, 0);
+    reserve_row(piece);
+    split_rows(&piece->splitter, piece->text.bytes, piece->text.size);
+}
+
+void piece_free(struct piece *piece) {
+    free(piece->text.bytes);
+    free(piece->cells);
+    free(piece->strings.bytes);
+    free(piece->lines.items);
+    free(piece->fault);
+    free(piece->row_fault);
+}

@@ -1,0 +1,48 @@
+/* Private to lib/table: the state that the parts of the reader share. */
+#pragma once
+
+#include "table/sample.h"
+#include "table/split.h"
+#include "table/table.h"
+
+/* From `row` on, each row stands on the line after the one before. */
+struct line_run {
+    size_t row, line;
+};
+
+struct line_runs {
+    struct line_run *items;
+    size_t count, capacity;
+};
+
+static inline void line_runs_add(struct line_runs *runs, size_t row, size_t line) {
+    const struct line_run *last = runs->count ? &runs->items[runs->count - 1] : NULL;
+    if (last && line - last->line == row - last->row)
+        return;
+    runs->items = cli_reserve(runs->items, &runs->capacity, runs->count + 1, sizeof *runs->items);
+    runs->items[runs->count++] = (struct line_run){row, line};
+}
+
+struct reader {
+    struct source source;
+    struct sample sample;
+    size_t header_row; /* in the sample */
+    size_t first_row;  /* of data, in the sample */
+    size_t next_line;  /* of the first text that is not yet in the columns */
+
+    struct column **columns;
+    size_t column_count, column_capacity;
+    size_t *column_of_field; /* the last one asked for, or NO_FIELD */
+
+    size_t row_capacity;
+    struct line_runs lines;
+    struct buffer open_row; /* text of a row whose quote was open at the end of a block */
+};
+
+/* Dates are read as labels, so that each distinct one is parsed once. */
+static inline bool column_is_interned(const struct column *column) {
+    return column->type == COLUMN_LABEL || column->is_date;
+}
+
+/* Converts the dates and makes the checks that need a whole column. */
+void reader_finish_columns(struct table *table);

@@ -1,0 +1,39 @@
+/* Private to lib/table: the first rows of a table, and the separator and header that they show. */
+#pragma once
+
+#include "table/source.h"
+
+struct sample_row {
+    size_t first_cell; /* in the sample's `cells` */
+    size_t count;      /* of cells */
+    size_t filled;     /* cells that are not empty */
+    size_t reach;      /* cells up to the last filled one */
+    size_t start, end; /* bytes of the sample's `text` */
+    size_t line, next_line;
+    bool comment;
+};
+
+struct sample {
+    struct buffer text; /* as read, without a byte-order mark and leading comments */
+    size_t first_line;  /* of `text` in the file */
+    char separator;
+    size_t width; /* that most rows have */
+    struct sample_row *rows;
+    size_t row_count, row_capacity;
+    size_t *cells; /* where each starts in `strings` */
+    size_t cell_count, cell_capacity;
+    struct buffer strings;
+};
+
+/* Takes the first rows from the source and finds their separator. Blank rows are left out. */
+struct sample sample_take(struct source *source);
+void sample_free(struct sample *sample);
+
+/* "" beyond the row's last cell. */
+const char *sample_cell(const struct sample *sample, size_t row, size_t field);
+
+/* How many of a row's cells are numbers. */
+size_t sample_numbers(const struct sample *sample, size_t row);
+
+/* The first row below any titles. */
+size_t sample_first_row(const struct sample *sample);

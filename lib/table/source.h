@@ -1,0 +1,22 @@
+/* Private to lib/table: the bytes of a file or of standard input, in blocks of whole lines. */
+#pragma once
+
+#include "cli/memory.h"
+
+struct source {
+    const char *name; /* for messages */
+    int descriptor;
+    struct buffer ahead; /* read, but not yet taken */
+    bool ended;
+};
+
+/* NULL or "-" is standard input. */
+struct source source_open(const char *path);
+
+/* Appends the next block to `block`; false at the end. Every line in it has a line end. */
+bool source_take(struct source *source, struct buffer *block);
+
+/* Puts whole lines back, to be taken next. */
+void source_give_back(struct source *source, const char *bytes, size_t size);
+
+void source_close(struct source *source);

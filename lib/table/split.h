@@ -1,0 +1,33 @@
+/* Private to lib/table: splits text into rows and cells with libcsv, and keeps track of lines. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Embed this first in a larger struct, which the callbacks then receive. */
+struct splitter {
+    char separator;
+    /* `text` is NULL for an empty cell without quotes. It lasts only for the call. */
+    void (*cell)(void *text, size_t size, void *splitter);
+    /* Also called for blank lines. */
+    void (*row)(void *splitter);
+    bool stop; /* set by a callback to end after the present line */
+
+    size_t row_start, row_line; /* the present row's first byte, and its line from 0 */
+    size_t end, line;           /* the present line's end, and its number from 0 */
+    char line_end;
+};
+
+/* Afterwards `row_start` is below `size` if it was stopped or the last row has an open quote. */
+void split_rows(struct splitter *splitter, const char *text, size_t size);
+
+/* The length of the first line with its line end, which is LF, CRLF or CR. */
+size_t split_line_length(const char *text, size_t size);
+
+/* Takes spaces off both ends, also those that stood inside quotes. */
+static inline void split_trim(const char **text, size_t *size) {
+    for (; *size > 0 && **text == ' '; --*size)
+        ++*text;
+    while (*size > 0 && (*text)[*size - 1] == ' ')
+        --*size;
+}

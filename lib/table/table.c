@@ -1,0 +1,204 @@
+/* The header, the columns that a tool asks for, and messages. */
+#include "table/table.h"
+
+#include "cli/list.h"
+#include "table/date.h"
+#include "table/number.h"
+#include "table/reader.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+struct table *table_open(const char *path) {
+    struct reader *reader = cli_allocate(1, sizeof *reader);
+    reader->source = source_open(path);
+    reader->sample = sample_take(&reader->source);
+    const struct sample *sample = &reader->sample;
+    const char *name = reader->source.name;
+    reader->header_row = sample_first_row(sample);
+    if (reader->header_row == sample->row_count)
+        cli_fail("%s: %s", name,
+                 sample->text.size && memchr(sample->text.bytes, '"', sample->text.size)
+                     ? "the header has a quote that is never closed"
+                     : "there is no table: the input is empty");
+    const struct sample_row *header = &sample->rows[reader->header_row];
+    if (sample_numbers(sample, reader->header_row) == header->filled)
+        cli_fail("%s:%zu: the first row holds only numbers, such as '%s'; add a header that names "
+                 "the columns",
+                 name, header->line, sample_cell(sample, reader->header_row, header->reach - 1));
+
+    struct table *table = cli_allocate(1, sizeof *table);
+    *table = (struct table){.path = name, .width = header->reach, .reader = reader};
+    table->names = cli_allocate(table->width, sizeof *table->names);
+    reader->column_of_field = cli_allocate(table->width, sizeof(size_t));
+    for (size_t field = 0; field < table->width; field++) {
+        table->names[field] = sample_cell(sample, reader->header_row, field);
+        reader->column_of_field[field] = NO_FIELD;
+    }
+    reader->first_row = reader->header_row + 1;
+    reader->next_line = header->next_line;
+    source_give_back(&reader->source, sample->text.bytes + header->end,
+                     sample->text.size - header->end);
+    return table;
+}
+
+void column_release(struct column *column) {
+    free(column->numbers);
+    free(column->ids);
+    free(column->starts);
+    free(column->text.bytes);
+    column->numbers = NULL;
+    column->ids = NULL;
+    column->starts = NULL;
+    column->text = (struct buffer){0};
+}
+
+void table_close(struct table *table) {
+    struct reader *reader = table->reader;
+    for (size_t i = 0; i < reader->column_count; i++) {
+        column_release(reader->columns[i]);
+        labels_free(&reader->columns[i]->own_labels);
+        free(reader->columns[i]);
+    }
+    free(reader->columns);
+    free(reader->column_of_field);
+    free(reader->lines.items);
+    free(reader->open_row.bytes);
+    sample_free(&reader->sample);
+    source_close(&reader->source);
+    free(reader);
+    free(table->names);
+    free(table);
+}
+
+static int fold(char byte) {
+    return byte == ' ' ? '_' : tolower((unsigned char)byte);
+}
+
+static int compare_loosely(const char *left, const char *right) {
+    while (*left && fold(*left) == fold(*right)) {
+        left++;
+        right++;
+    }
+    return fold(*left) - fold(*right);
+}
+
+static size_t find_by(const struct table *table, const char *name,
+                      int (*compare)(const char *, const char *)) {
+    size_t found = NO_FIELD;
+    for (size_t field = 0; field < table->width; field++) {
+        if (compare(table->names[field], name) != 0)
+            continue;
+        if (found != NO_FIELD)
+            table_fail_header(table, "two columns are called '%s'", name);
+        found = field;
+    }
+    return found;
+}
+
+size_t table_find(const struct table *table, const char *name) {
+    const size_t exact = find_by(table, name, strcmp);
+    return exact != NO_FIELD ? exact : find_by(table, name, compare_loosely);
+}
+
+char *table_first_of(const struct table *table, const char *names) {
+    struct list list = list_split(names, ',');
+    char *found = NULL;
+    for (size_t i = 0; i < list.count && !found; i++)
+        if (table_find(table, list.items[i]) != NO_FIELD)
+            found = cli_format("%s", list.items[i]);
+    list_free(&list);
+    return found;
+}
+
+const char *table_peek(const struct table *table, size_t row, size_t field) {
+    return sample_cell(&table->reader->sample, table->reader->first_row + row, field);
+}
+
+bool table_is_numeric(const struct table *table, size_t field) {
+    const struct sample *sample = &table->reader->sample;
+    ptrdiff_t balance = 0;
+    for (size_t row = table->reader->first_row; row < sample->row_count; row++) {
+        const char *text = sample_cell(sample, row, field);
+        double value;
+        const enum number_form form = number_parse(text, strlen(text), true, &value);
+        balance += (form > NUMBER_MISSING) - (form == NUMBER_INVALID);
+    }
+    return balance >= 0;
+}
+
+/* A number such as 20200301 is a date only under a name that says so. */
+static bool holds_dates(const struct table *table, size_t field) {
+    const char *first = table_peek(table, 0, field);
+    const bool named = strcasestr(table->names[field], "date") != NULL;
+    return table_is_numeric(table, field) ? named && (!*first || date_is(first)) : true;
+}
+
+struct column *table_column_at(struct table *table, size_t field, enum column_type type) {
+    struct reader *reader = table->reader;
+    struct column *column = cli_allocate(1, sizeof *column);
+    *column = (struct column){.name = table->names[field],
+                              .field = field,
+                              .type = type,
+                              .is_date = type == COLUMN_DATE ||
+                                         (type == COLUMN_TIME && holds_dates(table, field)),
+                              .labels = &column->own_labels,
+                              .same_field = reader->column_of_field[field]};
+    reader->columns = cli_reserve(reader->columns, &reader->column_capacity,
+                                  reader->column_count + 1, sizeof *reader->columns);
+    reader->column_of_field[field] = reader->column_count;
+    reader->columns[reader->column_count++] = column;
+    return column;
+}
+
+struct column *table_column(struct table *table, const char *name, enum column_type type,
+                            const char *option) {
+    const size_t field = table_find(table, name);
+    if (field == NO_FIELD && option)
+        table_fail_header(table, "no column '%s' (%s names another)", name, option);
+    if (field == NO_FIELD)
+        table_fail_header(table, "no column '%s'", name);
+    struct column *column = table_column_at(table, field, type);
+    column->name = name;
+    return column;
+}
+
+bool table_is_taken(const struct table *table, size_t field) {
+    return table->reader->column_of_field[field] != NO_FIELD;
+}
+
+size_t table_line(const struct table *table, size_t row) {
+    const struct line_runs *runs = &table->reader->lines;
+    for (size_t i = runs->count; i-- > 0;)
+        if (runs->items[i].row <= row)
+            return runs->items[i].line + (row - runs->items[i].row);
+    const struct sample *sample = &table->reader->sample;
+    return sample->rows[table->reader->first_row + row].line;
+}
+
+void table_fail(const struct table *table, size_t row, const struct column *column,
+                const char *format, ...) {
+    char text[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (column)
+        cli_fail("%s:%zu: column '%s': %s", table->path, table_line(table, row),
+                 table->names[column->field], text);
+    cli_fail("%s:%zu: %s", table->path, table_line(table, row), text);
+}
+
+void table_fail_header(const struct table *table, const char *format, ...) {
+    char text[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    const size_t shown = table->width < 16 ? table->width : 16;
+    cli_fail("%s:%zu: %s; the columns are %.400s%s", table->path,
+             table->reader->sample.rows[table->reader->header_row].line, text,
+             list_join(table->names, shown, ", "), shown < table->width ? ", ..." : "");
+}
