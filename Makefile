@@ -16,7 +16,7 @@ LANGUAGE = -std=c17 -D_GNU_SOURCE -Ilib -fopenmp -ffp-contract=off -fno-math-err
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
            -Wformat=2 -Wvla -Wundef -Wwrite-strings
 # Each tool loads only the libraries that it calls. lib/num/blas.h says how OpenBLAS gets behind GSL.
-LIBRARIES = -Wl,--as-needed -lcsv -lstb -lunistring -lgsl -lopenblas -lm
+LIBRARIES = -Wl,--as-needed -lcsv -lunistring -lgsl -lopenblas -lm
 SANITIZE = -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 MAKEFLAGS += --no-print-directory --no-builtin-rules
@@ -74,8 +74,10 @@ test:
 
 lint:
 	@.ci/packages.sh build lint
-	clang-format --dry-run --Werror $(PROGRAMS) $(HEADERS)
-	shellcheck --external-sources --source-path=SCRIPTDIR $(SCRIPTS)
+	@echo clang-format
+	@clang-format --dry-run --Werror $(PROGRAMS) $(HEADERS)
+	@echo shellcheck
+	@shellcheck --external-sources --source-path=SCRIPTDIR $(SCRIPTS)
 	@.ci/ruff.sh
 	@$(MAKE) all tidy BUILD=$(BUILD)/strict CFLAGS='-O1 -Werror'
 

@@ -77,6 +77,7 @@ int main(int argc, char **argv) {
     struct series_columns columns = {0};
     const char *origins = "last";
     int preset = -1;
+    struct shard shard = {0};
     const struct option_spec options[] = {
         OPTION_ORIGINS(&origins),
         OPTION_CHOICE("preset", &preset, presets, "Set of defaults"),
@@ -99,6 +100,7 @@ int main(int argc, char **argv) {
                     .word = "auto", .word_value = NAN),
         OPTION_SEED(&design->seed),
         SERIES_OPTIONS(&columns),
+        OPTION_SHARD(&shard),
         OPTIONS_END};
     const char *path = cli_parse(argc, argv, &about, options);
 
@@ -118,6 +120,7 @@ int main(int argc, char **argv) {
         cli_note("the reservoir has no cycle, so its radius is 0; try more --nodes or --degree");
     task.described = put_esn_header(output_standard(), &task.series);
     task.per_job = esn_shares_lanes(settings) ? RESERVOIR_LANES : 1;
-    jobs_run((task.origins.count + task.per_job - 1) / task.per_job, train_models, &task);
+    jobs_run_shard(shard, (task.origins.count + task.per_job - 1) / task.per_job, train_models,
+                   &task);
     return output_finish();
 }

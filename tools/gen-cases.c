@@ -40,12 +40,14 @@ static void write_region(void *context, size_t index, struct output *output) {
 int main(int argc, char **argv) {
     struct plan plan = {.regions = 10, .days = 365, .seed = 1};
     const char *start = "2020-03-01";
+    struct shard shard = {0};
     const struct option_spec options[] = {
         OPTION_COUNT("regions", &plan.regions, 1, 1e7, "Regions"),
         OPTION_COUNT("days", &plan.days, 1, 1e6, "Days"),
         OPTION_TEXT("start", &start, "DATE", "First date"),
         OPTION_FLAG("cumulative", &plan.cumulative, "Write running totals"),
         OPTION_SEED(&plan.seed),
+        OPTION_SHARD(&shard),
         OPTIONS_END};
     cli_parse(argc, argv, &about, options);
     plan.start = date_option("start", start);
@@ -56,6 +58,6 @@ int main(int argc, char **argv) {
     plan.waves = cli_allocate(plan.days + SYNTHETIC_LONGEST_LAG, sizeof(double));
     synthetic_waves(&random, plan.days + SYNTHETIC_LONGEST_LAG, plan.waves);
     put_header("region,date,cases");
-    jobs_run(plan.regions, write_region, &plan);
+    jobs_run_shard(shard, plan.regions, write_region, &plan);
     return output_finish();
 }

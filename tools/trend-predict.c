@@ -66,6 +66,7 @@ int main(int argc, char **argv) {
     struct series_columns columns = {0};
     const char *origins = "last";
     bool allow_negative = false;
+    struct shard shard = {0};
     const struct option_spec options[] = {
         OPTION_CHOICE("method", &task.method, methods, "Baseline"),
         OPTION_COUNT("points", &task.points, 1, 1e9,
@@ -74,6 +75,7 @@ int main(int argc, char **argv) {
         OPTION_HORIZON(&task.horizon),
         OPTION_ORIGINS(&origins),
         SERIES_OPTIONS(&columns),
+        OPTION_SHARD(&shard),
         OPTIONS_END};
     const char *path = cli_parse(argc, argv, &about, options);
     if (task.method <= TREND_QUADRATIC && task.points < (size_t)task.method + 2)
@@ -92,6 +94,6 @@ int main(int argc, char **argv) {
         find_counts(&task);
     put_forecast_header(output_standard(), &task.series.groups, &task.series.clock,
                         task.series.names, task.series.width);
-    jobs_run(task.origins.count, predict, &task);
+    jobs_run_shard(shard, task.origins.count, predict, &task);
     return output_finish();
 }

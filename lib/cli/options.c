@@ -3,6 +3,7 @@
 #include "cli/option_value.h"
 
 #include <argp.h>
+#include <malloc.h>
 #include <omp.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -110,8 +111,16 @@ const char *cli_parse(int argc, char **argv, const struct about *about,
         argp_help(&parser, stderr, ARGP_HELP_SHORT_USAGE, program_invocation_short_name);
         cli_misuse("name a file or pipe a table in; --help says more");
     }
+    for (size_t i = 0; i < table_size; i++) {
+        const struct sweep *sweep = table[i].kind == OPTION_KIND_SWEEP ? table[i].value : NULL;
+        if (sweep && sweep->text && !given[i])
+            option_value_parse(&table[i], sweep->text);
+    }
     if (threads != UNSET)
         omp_set_num_threads((int)threads);
+    /* Otherwise the memory of one job goes back to the system, and the next faults it in again. */
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 16 << 20);
     signal(SIGPIPE, SIG_IGN); /* the writer sees EPIPE instead */
     return input_path;
 }

@@ -23,6 +23,27 @@ enum option_kind {
     OPTION_KIND_REAL,   /* double */
     OPTION_KIND_TEXT,   /* const char * */
     OPTION_KIND_CHOICE, /* an enum, numbered as `choices` */
+    OPTION_KIND_SWEEP,  /* struct sweep */
+    OPTION_KIND_DRAW,   /* struct draw */
+    OPTION_KIND_SHARD,  /* struct shard */
+};
+
+/* A list such as 1,2,5 whose items may be ranges: 1:10, or 0:1:0.05, ends included. Give the
+ * default as `text`; with NULL there are no values unless the user gives some. */
+struct sweep {
+    const char *text;
+    size_t count;
+    double *values;
+};
+
+/* A number, or LOW..HIGH to be drawn afresh for each run. NAN for no default. */
+struct draw {
+    double low, high;
+};
+
+/* Share `index` of `count`, from 1. All zero is the whole. */
+struct shard {
+    size_t index, count;
 };
 
 /* The value at `value` before parsing is the default, and --help shows it. A count of UNSET, a real
@@ -38,6 +59,7 @@ struct option_spec {
     const char *const *choices; /* ends with NULL */
     const char *word;           /* accepted in place of a number, such as "all" ... */
     double word_value;          /* ... and the number that it stands for */
+    bool whole;
     char letter;
 };
 
@@ -66,11 +88,29 @@ struct option_spec {
         .name = (option), .kind = OPTION_KIND_CHOICE, .value = (target), .argument = "NAME",       \
         .choices = (names), .help = __VA_ARGS__                                                    \
     }
+/* Add `.whole = true` to these two for whole numbers. */
+#define OPTION_SWEEP(option, target, least, most, ...)                                             \
+    {                                                                                              \
+        .name = (option), .kind = OPTION_KIND_SWEEP, .value = (struct sweep *){(target)},          \
+        .argument = "LIST", .low = (least), .high = (most), .help = __VA_ARGS__                    \
+    }
+#define OPTION_DRAW(option, target, least, most, ...)                                              \
+    {                                                                                              \
+        .name = (option), .kind = OPTION_KIND_DRAW, .value = (struct draw *){(target)},            \
+        .argument = "X", .low = (least), .high = (most), .help = __VA_ARGS__                       \
+    }
 #define OPTIONS_END                                                                                \
     { .name = NULL }
 
 /* Options that mean the same in every tool that has them. */
 #define OPTION_SEED(target) OPTION_COUNT("seed", target, 0, 0x1p53, "Seed of the random numbers")
+#define OPTION_RUNS(target) OPTION_COUNT("runs", target, 1, 1e9, "Repeats")
+#define OPTION_SHARD(target)                                                                       \
+    {                                                                                              \
+        .name = "shard", .kind = OPTION_KIND_SHARD, .value = (struct shard *){(target)},           \
+        .argument = "I/N",                                                                         \
+        .help = "Do only the Ith of N shares of the work; joined in order, they equal the whole"   \
+    }
 #define OPTION_SUMMARY(target, help) OPTION_FLAG("summary", target, help)
 
 /* Fills in the options' values, and handles --help, --version, --threads, --quiet and, for tools

@@ -86,7 +86,7 @@ void reservoir_free(struct reservoir *reservoir) {
 
 enum status reservoir_run_create(const struct reservoir *reservoir, size_t lanes,
                                  struct reservoir_run *run) {
-    const size_t size = simd_padded(reservoir->design.nodes * lanes);
+    const size_t size = reservoir->design.nodes * lanes;
     *run = (struct reservoir_run){.reservoir = reservoir,
                                   .lanes = lanes,
                                   .input = calloc(reservoir->design.inputs * lanes, sizeof(double)),
@@ -104,20 +104,20 @@ void reservoir_run_free(struct reservoir_run *run) {
 /* A r + Win u + b. `lanes` is a constant at each call, so the sums stay in registers. */
 KERNEL void sum_inputs(const struct reservoir_run *run, size_t lanes, double *restrict drive) {
     const struct reservoir *reservoir = run->reservoir;
-    const struct sparse *links = &reservoir->links;
-    const size_t inputs = reservoir->design.inputs;
-    for (size_t node = 0; node < links->size; node++) {
-        double sum[RESERVOIR_LANES];
-        for (size_t lane = 0; lane < lanes; lane++)
-            sum[lane] = reservoir->biases[node];
-        for (size_t i = 0; i < inputs; i++)
-            simd_add_scaled(sum, reservoir->input_weights[node * inputs + i],
-                            run->input + i * lanes, lanes);
-        for (size_t k = links->starts[node]; k < links->starts[node + 1]; k++)
-            simd_add_scaled(sum, links->values[k], run->state + links->columns[k] * lanes, lanes);
-        for (size_t lane = 0; lane < lanes; lane++)
-            drive[node * lanes + lane] = sum[lane];
+    const struct sparse links = reservoir->links;
+    for (size_t i = 0; i < reservoir->design.inputs; i++) {
+        const double *weights = reservoir->input_weights + i * links.size;
+        const double *input = run->input + i * lanes;
+        for (size_t node = 0; node < links.size; node++)
+            for (size_t lane = 0; lane < lanes; lane++)
+                drive[node * lanes + lane] =
+                    (i == 0 ? reservoir->biases[node] : drive[node * lanes + lane]) +
+                    weights[node] * input[lane];
     }
+    for (size_t node = 0, k = 0; node < links.size; node++)
+        for (; k != links.starts[node + 1]; k++)
+            simd_add_scaled(drive + node * lanes, links.values[k],
+                            run->state + links.columns[k] * lanes, lanes);
 }
 
 VECTORIZED void reservoir_step(struct reservoir_run *run) {

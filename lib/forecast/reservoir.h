@@ -22,7 +22,7 @@ struct reservoir_design {
 struct reservoir {
     struct reservoir_design design;
     struct sparse links;
-    double *input_weights; /* a row per node */
+    double *input_weights; /* a row of nodes per input */
     double *biases;
     bool acyclic; /* the links have no cycle, so their radius is 0 and they were left unscaled */
 };

@@ -7,7 +7,4 @@
 /* Call before using BLAS, LAPACK or GSL's linear algebra. It keeps OpenBLAS on the calling thread,
  * because its own threads change the last bits of results; callers split work into fixed blocks.
  * The call also makes the linker put OpenBLAS ahead of GSL's slow BLAS, in just those tools. */
-static inline void blas_prepare(void) {
-    if (openblas_get_num_threads() != 1)
-        openblas_set_num_threads(1);
-}
+void blas_prepare(void);

@@ -1,6 +1,7 @@
 /* Hashing, for label tables and for naming random streams. */
 #pragma once
 
+#include <endian.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -11,8 +12,15 @@ static inline uint64_t hash_mix(uint64_t value) {
     return value ^ (value >> 31);
 }
 
-/* Up to eight bytes as a number, the first byte lowest. */
+/* Up to eight bytes as a number, the first byte lowest. Overlapping loads avoid a loop. */
 static inline uint64_t hash_word(const char *bytes, size_t size) {
+    if (size >= 4) {
+        uint32_t head;
+        uint32_t tail;
+        memcpy(&head, bytes, sizeof head);
+        memcpy(&tail, bytes + size - 4, sizeof tail);
+        return le32toh(head) | (uint64_t)le32toh(tail) << (8 * (size - 4));
+    }
     uint64_t word = 0;
     for (size_t i = 0; i < size; i++)
         word |= (uint64_t)(unsigned char)bytes[i] << (8 * i);

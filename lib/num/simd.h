@@ -21,21 +21,22 @@ __attribute__((simd("notinbranch"))) double exp(double);
 /* A helper of a VECTORIZED function: inlined, so that it gets the caller's instruction set. */
 #define KERNEL static inline __attribute__((always_inline))
 
-/* The last, partial vector of a loop is computed by scalar code that differs in the last bits.
- * Arrays padded to this many elements give the same result wherever a value stands. */
+/* In a loop that calls libmvec, the last, partial vector is computed by scalar code that differs in
+ * the last bits. Arrays padded to this many elements give the same result wherever a value stands.
+ */
 enum { SIMD_PADDING = 16 };
 
 static inline size_t simd_padded(size_t count) {
     return (count + SIMD_PADDING - 1) / SIMD_PADDING * SIMD_PADDING;
 }
 
-/* Replaces each value by its tanh, to an absolute error of 3e-16. `values` must have room for
- * simd_padded(count) initialised elements. */
+/* Replaces each value by its tanh, to an absolute error of 6e-16. It needs no padding. */
 void simd_tanh(double *values, size_t count);
 
 /* sum += factor * values */
 KERNEL void simd_add_scaled(double *restrict sum, double factor, const double *restrict values,
                             size_t count) {
+#pragma omp simd
     for (size_t i = 0; i < count; i++)
         sum[i] += factor * values[i];
 }

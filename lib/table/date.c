@@ -48,8 +48,9 @@ static const char *take_part(const char *text, struct part *part) {
         part->value = 10 * part->value + (*text - '0');
     const size_t length = word_length(text);
     if (part->digits > 0) {
-        const char ending[] = {*text, length == 2 ? text[1] : '\0', '\0'};
-        return length == 2 && list_has("st,nd,rd,th", ending) ? text + 2 : text;
+        char ending[3] = {0};
+        memcpy(ending, text, length == 2 ? 2 : 0);
+        return list_has("st,nd,rd,th", ending) ? text + 2 : text;
     }
     part->value = find_name(text, length, months, 12);
     return part->value ? text + length : NULL;

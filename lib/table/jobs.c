@@ -15,7 +15,7 @@ struct slot {
 };
 
 struct jobs {
-    size_t count, per_ticket, window;
+    size_t offset, count, per_ticket, window;
     job_function *job;
     void *context;
     struct slot *slots;
@@ -42,7 +42,7 @@ static void work(void *context, size_t ticket, struct relay *relay) {
     slot->ticket = ticket;
     const size_t first = ticket * jobs->per_ticket;
     for (size_t index = first; index < first + jobs->per_ticket && index < jobs->count; index++)
-        jobs->job(jobs->context, index, &slot->output);
+        jobs->job(jobs->context, jobs->offset + index, &slot->output);
 }
 
 static void commit(void *context, size_t ticket) {
@@ -53,10 +53,17 @@ static void commit(void *context, size_t ticket) {
 }
 
 void jobs_run(size_t count, job_function *job, void *context) {
+    jobs_run_shard((struct shard){0}, count, job, context);
+}
+
+void jobs_run_shard(struct shard shard, size_t count, job_function *job, void *context) {
+    const size_t offset = shard.count ? count * (shard.index - 1) / shard.count : 0;
+    count = shard.count ? count * shard.index / shard.count - offset : count;
     output_flush(output_standard());
     const size_t window = relay_window();
     const size_t share = count / FEWEST_TICKETS + 1;
-    struct jobs jobs = {.count = count,
+    struct jobs jobs = {.offset = offset,
+                        .count = count,
                         .per_ticket = share < MOST_PER_TICKET ? share : MOST_PER_TICKET,
                         .window = window,
                         .job = job,

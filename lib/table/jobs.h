@@ -1,6 +1,7 @@
 /* Runs groups or runs on threads, and writes their rows in order. */
 #pragma once
 
+#include "cli/options.h"
 #include "table/output.h"
 
 /* Does job `index` and puts its rows in `output`. It runs on any thread. */
@@ -10,3 +11,6 @@ typedef void job_function(void *context, size_t index, struct output *output);
  * Memory for text stays bounded, however much a job writes. With fewer jobs than threads, OpenMP
  * loops inside a job get the rest. */
 void jobs_run(size_t count, job_function *job, void *context);
+
+/* The same for one shard's contiguous share of the jobs. */
+void jobs_run_shard(struct shard shard, size_t count, job_function *job, void *context);

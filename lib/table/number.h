@@ -20,8 +20,9 @@ enum number_form number_parse(const char *text, size_t size, bool decimal_comma,
 /* Whether the string is a number that is not missing. */
 bool number_is(const char *text, bool decimal_comma);
 
-enum { NUMBER_ROOM = 32, RESULT_DIGITS = 15, MODEL_DIGITS = 17 };
+enum { NUMBER_ROOM = 40, RESULT_DIGITS = 15, MODEL_DIGITS = 17 };
 
-/* Each writes at most NUMBER_ROOM bytes, without a NUL, and returns the end of the text. */
+/* Each writes at most NUMBER_ROOM bytes, without a NUL, and returns the end of the text. `digits`
+ * is RESULT_DIGITS or MODEL_DIGITS; with the latter a number reads back exactly. */
 char *number_format_count(char *text, uint64_t count);
 char *number_format(char *text, double value, int digits);

@@ -56,7 +56,7 @@ static void collect_cell(void *bytes, size_t size, void *context) {
     struct sample *sample = collector->sample;
     if (!bytes && sample->separator == ' ')
         return;
-    const char *text = bytes;
+    const char *text = bytes ? bytes : "";
     split_trim(&text, &size);
     sample->cells = cli_reserve(sample->cells, &sample->cell_capacity, sample->cell_count + 1,
                                 sizeof *sample->cells);
@@ -92,16 +92,19 @@ static bool fits(const struct sample_row *row, size_t width) {
     return row->reach <= width && width <= row->count;
 }
 
-/* Splits the sample, finds the width that most rows fit, and returns their share of the rows from
- * the first of them on: what stands above that may be titles. */
-static double try_separator(struct sample *sample, char separator) {
+struct fit {
+    size_t rows; /* that fit the commonest width, if that is above one */
+    bool steady; /* nearly all from the first of them on do; what stands above may be titles */
+};
+
+/* Splits the sample and finds its width. */
+static struct fit try_separator(struct sample *sample, char separator) {
     sample->separator = separator;
     sample->row_count = sample->cell_count = sample->strings.size = 0;
     struct collector collector = {{separator, collect_cell, .row = collect_row}, .sample = sample};
     split_rows(&collector.splitter, sample->text.bytes, sample->text.size);
 
-    size_t most = 0;
-    double share = 0;
+    struct fit best = {0};
     sample->width = 1;
     for (size_t candidate = 0; candidate < sample->row_count; candidate++) {
         const size_t width = sample->rows[candidate].reach;
@@ -111,37 +114,39 @@ static double try_separator(struct sample *sample, char separator) {
             fitting += fits(&sample->rows[i], width);
             seen += fitting > 0;
         }
-        if (fitting > most || (fitting == most && width > sample->width)) {
-            most = fitting;
+        if (fitting > best.rows || (fitting == best.rows && width > sample->width)) {
+            best = (struct fit){fitting, 10 * fitting >= 9 * seen};
             sample->width = width;
-            share = (double)fitting / (double)seen;
         }
     }
-    return sample->width > 1 ? share : 0;
+    return sample->width > 1 ? best : (struct fit){0};
 }
 
-/* The first separator with a steady width, else the steadiest, so that a bad row is reported as
- * such. Spaces also occur inside cells, and never win over a separator that fits most rows. */
+/* The first separator with a steady width, else the one that fits most rows, so that a bad row is
+ * reported as such. Spaces also occur inside cells, and need a clear lead. */
 static char find_separator(struct sample *sample) {
-    char best = '\t';
-    double best_share = 0;
-    for (const char *separator = "\t;, "; *separator && best_share < 1; separator++) {
-        if (*separator == ' ' && best_share >= 0.5)
-            break;
-        const double share = try_separator(sample, *separator);
-        if (share > best_share) {
-            best = *separator;
-            best_share = share;
+    char chosen = '\t';
+    struct fit best = {0};
+    for (const char *separator = "\t;, "; *separator; separator++) {
+        const struct fit fit = try_separator(sample, *separator);
+        const bool needs_lead = best.steady || *separator == ' ';
+        if (fit.rows > best.rows && (!needs_lead || fit.rows >= 2 * best.rows)) {
+            chosen = *separator;
+            best = fit;
         }
+        if (best.steady && 2 * best.rows > sample->row_count)
+            break;
     }
-    return best;
+    return chosen;
 }
 
 struct sample sample_take(struct source *source) {
     struct sample sample = {.first_line = 1};
     while (!has_lines(&sample.text, FEWEST_LINES) && source_take(source, &sample.text))
         drop_preamble(&sample);
-    try_separator(&sample, sample.separator ? sample.separator : find_separator(&sample));
+    if (!sample.separator)
+        sample.separator = find_separator(&sample);
+    try_separator(&sample, sample.separator);
     return sample;
 }
 

@@ -1,17 +1,14 @@
 #include "table/number.h"
 
+#include "table/decimal.h"
+
+#include <endian.h>
 #include <math.h>
-#include <stb/stb_sprintf.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-/* All exact in the 64 or more bits of a long double. */
-static const long double powers_of_ten[] = {1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,
-                                            1e7L,  1e8L,  1e9L,  1e10L, 1e11L, 1e12L, 1e13L,
-                                            1e14L, 1e15L, 1e16L, 1e17L, 1e18L, 1e19L, 1e20L,
-                                            1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
-enum { LARGEST_POWER = 27, EXACT_DIGITS = 18, LONGEST_NUMBER = 400 };
+enum { EXACT_DIGITS = 18, LONGEST_NUMBER = 400 };
 
 static bool is_missing(const char *text, size_t size) {
     static const char *const words[] = {"", "NA", "NaN", "-nan", "n/a", "#N/A"};
@@ -21,11 +18,31 @@ static bool is_missing(const char *text, size_t size) {
     return false;
 }
 
+/* Eight bytes, the first lowest, in which a digit has become its value. */
+static inline uint64_t digits_at(const char *text) {
+    uint64_t word;
+    memcpy(&word, text, sizeof word);
+    return le64toh(word) ^ ('0' * EVERY_BYTE);
+}
+
+/* Joins neighbouring digits, then pairs, then fours, all within one word. */
+static inline bool read_eight_digits(const char *text, uint64_t *value) {
+    uint64_t word = digits_at(text);
+    if (((word + 0x76 * EVERY_BYTE) | word) & (0x80 * EVERY_BYTE))
+        return false;
+    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ffU;
+    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffffU;
+    *value = (word * 10000 + (word >> 32)) & 0xffffffffU;
+    return true;
+}
+
 /* Appends the digits at `*cursor` to `*digits`, and returns how many there were. */
 static inline int take_digits(const char **cursor, const char *end, uint64_t *digits) {
     const char *start = *cursor;
     const char *next = start;
     uint64_t sum = *digits;
+    for (uint64_t eight; end - next >= 8 && read_eight_digits(next, &eight); next += 8)
+        sum = sum * 100000000 + eight;
     for (; next < end && (unsigned)(*next - '0') < 10; next++)
         sum = sum * 10 + (uint64_t)(*next - '0');
     *digits = sum;
@@ -33,16 +50,17 @@ static inline int take_digits(const char **cursor, const char *end, uint64_t *di
     return (int)(next - start);
 }
 
-/* digits * 10^exponent in one long double operation. Rounding that to a double is right unless it
- * fell exactly between two doubles, where it returns false. */
-static bool scale_exactly(uint64_t digits, int exponent, double *value) {
-    if (abs(exponent) > LARGEST_POWER)
-        return false;
-    const long double wide = exponent < 0 ? (int64_t)digits / powers_of_ten[-exponent]
-                                          : (int64_t)digits * powers_of_ten[exponent];
-    *value = (double)wide;
-    const long double mirrored = wide + (wide - *value);
-    return mirrored == wide || mirrored != (double)mirrored;
+/* digits / 10^places. The quotient has over 60 bits, and its lowest marks a remainder, so that
+ * converting it rounds only once. */
+static double divide_exactly(uint64_t digits, int places) {
+    const int up = __builtin_clzll(digits | 1) - 2;
+    const int down = __builtin_clzll(powers_of_five[places]);
+    const uint64_t divisor = powers_of_five[places] << down;
+    const uint64_t quotient = (uint64_t)(((__uint128_t)(digits << up) << 64) / divisor);
+    const uint64_t exponent = (uint64_t)(1023 + down - up - 64 - places) << 52;
+    double unit;
+    memcpy(&unit, &exponent, sizeof unit);
+    return (double)(int64_t)(quotient | (quotient * divisor != 0)) * unit;
 }
 
 static double convert_slowly(const char *text, size_t size) {
@@ -70,8 +88,10 @@ enum number_form number_parse(const char *text, size_t size, bool decimal_comma,
     int zeros = 0; /* leading ones, which do not count against the exact digits */
     int decimals = 0;
     if (cursor < end && (*cursor == '.' || (decimal_comma && *cursor == ','))) {
-        for (cursor++; digits == 0 && cursor < end && *cursor == '0'; cursor++)
-            zeros++;
+        cursor++;
+        if (digits == 0 && end - cursor >= 8)
+            zeros = __builtin_ctzll(digits_at(cursor) | 1ULL << 63) / 8;
+        cursor += zeros;
         decimals = take_digits(&cursor, end, &digits);
     }
     *value = NAN;
@@ -93,10 +113,9 @@ enum number_form number_parse(const char *text, size_t size, bool decimal_comma,
     }
     if (cursor != end)
         return NUMBER_INVALID;
-    double magnitude;
-    if (whole + decimals > EXACT_DIGITS ||
-        !scale_exactly(digits, exponent - zeros - decimals, &magnitude))
-        magnitude = convert_slowly(text, size);
+    const int places = zeros + decimals - exponent;
+    const bool usual = whole + decimals <= EXACT_DIGITS && places >= 0 && places <= LARGEST_POWER;
+    const double magnitude = usual ? divide_exactly(digits, places) : convert_slowly(text, size);
     *value = copysign(magnitude, 0.5 - negative);
     return isinf(magnitude) ? NUMBER_INVALID : grouped ? NUMBER_GROUPED : NUMBER_FRACTION;
 }
@@ -104,26 +123,4 @@ enum number_form number_parse(const char *text, size_t size, bool decimal_comma,
 bool number_is(const char *text, bool decimal_comma) {
     double value;
     return number_parse(text, strlen(text), decimal_comma, &value) > NUMBER_MISSING;
-}
-
-char *number_format_count(char *text, uint64_t count) {
-    int length = 1;
-    for (uint64_t limit = 10; length < 20 && count >= limit; limit *= 10)
-        length++;
-    for (int i = length - 1; i >= 0; i--, count /= 10)
-        text[i] = (char)('0' + count % 10);
-    return text + length;
-}
-
-char *number_format(char *text, double value, int digits) {
-    if (isnan(value))
-        return mempcpy(text, "NA", 2);
-    *text = '-';
-    text += value < 0;
-    value = fabs(value);
-    if (value < 1e15 && value == (double)(int64_t)value)
-        return number_format_count(text, (uint64_t)(int64_t)value);
-    if (isinf(value))
-        return mempcpy(text, "Inf", 3);
-    return text + stbsp_sprintf(text, "%.*g", digits, value);
 }

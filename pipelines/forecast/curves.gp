@@ -1,0 +1,48 @@
+# A panel per region: the data, and over it the rows of kind ARG2.
+day = 86400
+shown = 150 * day
+array region[100]; array first[100]; array last[100]; array top[100]
+do for [i = 1:100] { first[i] = 1e18; last[i] = -1e18; top[i] = 1 }
+panel(dummy) = int(column("panel"))
+is(kind) = strcol("kind") eq kind
+stats ARG1 using (p = panel(0), region[p] = strcol("region"), \
+    is(ARG2) ? (t = date("date"), first[p] = t < first[p] ? t : first[p], \
+                last[p] = t > last[p] ? t : last[p]) : 0, p) nooutput
+panels = int(STATS_max)
+
+# The backtest is drawn for its last weeks, where single forecasts can be told apart.
+do for [p = 1:panels] { if (ARG2 eq "backtest" && first[p] < last[p] - shown) { first[p] = last[p] - shown } }
+
+# Eight times the horizon of data go before the forecast. The scale is the data's, so that one wild
+# forecast cannot flatten the rest.
+lead(p) = ARG2 eq "forecast" ? 8 * (last[p] - first[p] + day) : 14 * day
+stats ARG1 using (p = panel(0), t = date("date"), \
+    (is("data") || is("forecast") && ARG2 eq "forecast") && t >= first[p] - lead(p) && t <= last[p] \
+    && known("cases") && column("cases") > top[p] ? top[p] = column("cases") : 0) nooutput
+
+across = panels > 1 ? 2 : 1
+down = (panels + across - 1) / across
+eval canvas(down * 220 + 20)
+eval dates_on_x
+unset key
+set format y "%.0f"
+set lmargin 9
+set rmargin 5
+set tmargin 2
+set bmargin 2.5
+set multiplot layout down, across
+do for [p = 1:panels] {
+    if (last[p] < 0) { set multiplot next; continue }
+    set title region[p] offset 0, -0.7
+    set xrange [first[p] - lead(p):last[p] + day]
+    set yrange [0:1.15 * top[p]]
+    set xtics 7 * day * ceil((last[p] - first[p] + lead(p)) / (7 * day) / (across == 2 ? 3.5 : 7))
+    set ytics ceil(top[p] / 3.0 / 10 ** floor(log10(top[p] / 3.0))) * 10 ** floor(log10(top[p] / 3.0))
+    unset mxtics
+    plot ARG1 using (date("date")):(panel(0) == p && is("data") ? column("cases") : NaN) \
+             with lines linecolor rgb grey linewidth 1.2, \
+         "" using (date("date")):(panel(0) == p && is(ARG2) ? column("cases") : NaN) \
+             with linespoints linetype 2 linewidth 1.3 pointtype 7 pointinterval (ARG2 eq "forecast" ? 1 : 1e6) \
+             pointsize (ARG2 eq "forecast" ? 0.5 : 0)
+}
+unset multiplot

@@ -1,0 +1,36 @@
+# The look of every figure. A script may change its height with: eval canvas(600)
+#
+# Text from a table may go into labels, titles and tics, which gnuplot escapes, but never into eval,
+# a macro, or the title of a curve.
+canvas(height) = sprintf("set terminal svg size 900,%d dynamic noenhanced font 'sans-serif,13' \
+    background '#ffffff'", height)
+eval canvas(380)
+set encoding utf8
+set datafile separator "\t"
+set datafile commentschars ""
+set datafile columnheaders
+
+# Okabe and Ito's colours, which stay apart for colour-blind readers.
+set linetype 1 linecolor rgb "#0072b2" linewidth 2 pointtype 7
+set linetype 2 linecolor rgb "#d55e00" linewidth 2 pointtype 5
+set linetype 3 linecolor rgb "#009e73" linewidth 2 pointtype 9
+set linetype 4 linecolor rgb "#cc79a7" linewidth 2 pointtype 13
+set linetype 5 linecolor rgb "#e69f00" linewidth 2 pointtype 11
+set linetype 6 linecolor rgb "#56b4e9" linewidth 2 pointtype 15
+set linetype 7 linecolor rgb "#000000" linewidth 2 pointtype 6
+set linetype cycle 7
+set palette defined (0 "#440154", 1 "#3b528b", 2 "#21918c", 3 "#5ec962", 4 "#fde725")
+grey = "#9a9a9a"
+
+set border 3 linecolor rgb "#555555" linewidth 1
+set tics nomirror out scale 0.5 textcolor rgb "#333333"
+set grid ytics linecolor rgb "#e6e6e6" linewidth 1 dashtype solid
+set key top left Left reverse samplen 2
+set pointsize 0.5
+set style fill solid noborder
+
+known(name) = strcol(name) ne "NA" && strcol(name) ne "Inf"
+
+# For a column of dates: eval dates_on_x, then plot using (date("date")):...
+date(name) = strptime("%Y-%m-%d", strcol(name))
+dates_on_x = "set xtics time format '%Y-%m-%d'"

@@ -1,0 +1,9 @@
+import polars as pl
+
+
+def clean() -> None:
+    table = pl.scan_csv("input.csv", schema_overrides={"date": pl.Date, "state": pl.Categorical})
+    table = table.select(pl.col("state").alias("region"), "date", "cases").sort("region", "date")
+    table = table.with_columns(pl.col("cases").diff().clip(lower_bound=0))
+    table = table.filter(pl.col("region") == pl.col("region").shift())
+    table.sink_csv("peer.tsv", separator="\t")

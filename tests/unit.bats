@@ -1,0 +1,11 @@
+#!/usr/bin/env bats
+# bats file_tags=unit
+
+load helpers
+
+@test "the C unit and property tests pass" {
+    for source in "$ROOT"/tests/unit/*.c; do
+        echo "${source##*/}"
+        ASAN_OPTIONS=exitcode=99 "$PHASEPIPE_BIN/../unit/$(basename "$source" .c)"
+    done
+}
