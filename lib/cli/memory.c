@@ -1,5 +1,7 @@
 #include "cli/memory.h"
 
+#include "num/large.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,7 +13,7 @@ static void *checked(void *memory, size_t count, size_t size) {
 }
 
 void *cli_allocate(size_t count, size_t size) {
-    return checked(calloc(count ? count : 1, size ? size : 1), count, size);
+    return checked(large_calloc(count, size ? size : 1), count, size);
 }
 
 void *cli_allocate_apart(size_t count, size_t size) {
@@ -19,7 +21,8 @@ void *cli_allocate_apart(size_t count, size_t size) {
 }
 
 void *cli_resize(void *memory, size_t count, size_t size) {
-    return checked(reallocarray(memory, count ? count : 1, size ? size : 1), count, size);
+    memory = checked(reallocarray(memory, count ? count : 1, size ? size : 1), count, size);
+    return large_advise(memory, count * size);
 }
 
 char *cli_format(const char *format, ...) {

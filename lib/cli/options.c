@@ -119,7 +119,7 @@ const char *cli_parse(int argc, char **argv, const struct about *about,
     if (threads != UNSET)
         omp_set_num_threads((int)threads);
     /* Otherwise the memory of one job goes back to the system, and the next faults it in again. */
-    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_MMAP_THRESHOLD, 3 << 20);
     mallopt(M_TRIM_THRESHOLD, 16 << 20);
     signal(SIGPIPE, SIG_IGN); /* the writer sees EPIPE instead */
     return input_path;
@@ -136,4 +136,14 @@ void cli_exclude(const char *name, const char *others) {
     for (size_t i = 0; i < table_size && cli_given(name); i++)
         if (given[i] && list_has(others, table[i].name))
             cli_misuse("--%s and --%s do not go together", name, table[i].name);
+}
+
+void cli_only_with(const char *option, const char *const *choices, const char *const *settings,
+                   size_t chosen) {
+    for (size_t i = 0; i < table_size; i++)
+        for (size_t other = 0; choices[other] && given[i]; other++)
+            if (list_has(settings[other], table[i].name) &&
+                !list_has(settings[chosen], table[i].name))
+                cli_misuse("--%s is not a setting of --%s %s", table[i].name, option,
+                           choices[chosen]);
 }

@@ -124,5 +124,10 @@ bool cli_given(const char *name);
 /* Exits as bad usage if the user gave this option and one of the comma-separated others. */
 void cli_exclude(const char *name, const char *others);
 
+/* Exits as bad usage if the user gave an option that belongs only to other choices of `option`.
+ * settings[i] lists, with commas, the options of choices[i]. */
+void cli_only_with(const char *option, const char *const *choices, const char *const *settings,
+                   size_t chosen);
+
 /* The argument of --date-format, or NULL. */
 extern const char *cli_date_format;

@@ -14,6 +14,24 @@ struct random random_stream(uint64_t seed, const char *purpose, const char *keys
     return random;
 }
 
+/* Fisher and Yates, with places drawn a batch ahead so that their memory is fetched at once. */
+void random_shuffle(struct random *random, uint32_t *items, size_t count) {
+    enum { BATCH = 32 };
+    for (size_t first = 0; first < count; first += BATCH) {
+        const size_t size = count - first < BATCH ? count - first : BATCH;
+        size_t places[BATCH];
+        for (size_t i = 0; i < size; i++) {
+            places[i] = random_below(random, first + i + 1);
+            __builtin_prefetch(&items[places[i]], 1);
+        }
+        for (size_t i = 0; i < size; i++) {
+            const uint32_t held = items[first + i];
+            items[first + i] = items[places[i]];
+            items[places[i]] = held;
+        }
+    }
+}
+
 double random_normal(struct random *random) {
     const double radius = sqrt(-2 * log(1 - random_uniform(random)));
     return radius * cos(2 * M_PI * random_uniform(random));

@@ -46,6 +46,9 @@ static inline uint64_t random_below(struct random *random, uint64_t bound) {
     return (uint64_t)(((__uint128_t)random_bits(random) * bound) >> 64);
 }
 
+/* Puts the items in a random order. */
+void random_shuffle(struct random *random, uint32_t *items, size_t count);
+
 /* Standard normal. */
 double random_normal(struct random *random);
 

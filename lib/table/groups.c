@@ -82,6 +82,13 @@ void groups_form(struct groups *groups, const struct table *table) {
     free(group_of);
 }
 
+void groups_form_whole(struct groups *groups, const struct table *table) {
+    labels_add(&groups->cells, "", 0);
+    groups->count = table->rows > 0;
+    groups->starts = cli_allocate(2, sizeof *groups->starts);
+    groups->starts[1] = table->rows;
+}
+
 uint32_t *groups_match(const struct groups *groups, const struct table *table,
                        const struct groups *other, const struct table *other_table) {
     struct groups shared = {.keys = cli_allocate(other->key_count, sizeof *shared.keys)};

@@ -71,6 +71,7 @@ static bool repeats_header(const struct piece *piece, const char *row, size_t si
     const struct sample *sample = &piece->table->reader->sample;
     const struct sample_row *header = &sample->rows[piece->table->reader->header_row];
     return size == header->end - header->start &&
+           piece->table->reader->first_row > piece->table->reader->header_row &&
            memcmp(row, sample->text.bytes + header->start, size) == 0;
 }
 
@@ -102,6 +103,9 @@ static void take_row(void *context) {
     const char *row = piece->text.bytes + splitter->row_start;
     const size_t size = splitter->end - splitter->row_start;
     const size_t width = piece->table->width;
+    if (piece->fields == piece->table->reader->may_end_before)
+        while (piece->fields < width)
+            take_cell(&(char){0}, 0, piece);
     if (piece->reach > 0 && !piece->fault && !repeats_header(piece, row, size)) {
         if (piece->fields < width || piece->reach > width || piece->row_fault || piece->swallowed) {
             piece->fault = describe_fault(piece, row, size);
@@ -126,8 +130,8 @@ void piece_parse(struct piece *piece, const struct table *table) {
     piece->table = table;
     piece->rows = piece->fields = piece->reach = piece->strings.size = piece->lines.count = 0;
     piece->swallowed = false;
-    piece->splitter =
-        (struct splitter){table->reader->sample.separator, take_cell, .row = take_row};
+    piece->splitter = (struct splitter){table->reader->sample.separator, take_cell, take_row,
+                                        .edge_list = table->reader->sample.edge_list};
     buffer_room(&piece->strings, 0);
     reserve_row(piece);
     split_rows(&piece->splitter, piece->text.bytes, piece->text.size);

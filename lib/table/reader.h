@@ -26,9 +26,10 @@ static inline void line_runs_add(struct line_runs *runs, size_t row, size_t line
 struct reader {
     struct source source;
     struct sample sample;
-    size_t header_row; /* in the sample */
-    size_t first_row;  /* of data, in the sample */
-    size_t next_line;  /* of the first text that is not yet in the columns */
+    size_t header_row;     /* in the sample; without a header, the same as `first_row` */
+    size_t first_row;      /* of data, in the sample */
+    size_t may_end_before; /* a field before which a row may stop short, or NO_FIELD */
+    size_t next_line;      /* of the first text that is not yet in the columns */
 
     struct column **columns;
     size_t column_count, column_capacity;
@@ -43,6 +44,12 @@ struct reader {
 static inline bool column_is_interned(const struct column *column) {
     return column->type == COLUMN_LABEL || column->is_date;
 }
+
+/* Opens the source and takes its sample. */
+struct reader *reader_open(const char *path, bool edge_list);
+
+/* Makes the table that starts at this row of the sample, with a header or with data. */
+struct table *reader_start(struct reader *reader, size_t row, bool header);
 
 /* Converts the dates and makes the checks that need a whole column. */
 void reader_finish_columns(struct table *table);

@@ -35,9 +35,12 @@ static void drop_preamble(struct sample *sample) {
     for (; start < text->size; sample->first_line++) {
         const char *line = text->bytes + start;
         const size_t length = split_line_length(line, text->size - start);
+        /* In an edge list, #name may be a node. */
+        const bool comment =
+            sample->edge_list && *line == '#' ? split_is_remark(line) : is_comment(line);
         if (length > 5 && strncasecmp(line, "sep=", 4) == 0 && is_blank(line + 5, length - 5))
             sample->separator = line[4];
-        else if (!is_comment(line) && !is_blank(line, length))
+        else if (!comment && !is_blank(line, length))
             break;
         start += length;
     }
@@ -101,18 +104,21 @@ struct fit {
 static struct fit try_separator(struct sample *sample, char separator) {
     sample->separator = separator;
     sample->row_count = sample->cell_count = sample->strings.size = 0;
-    struct collector collector = {{separator, collect_cell, .row = collect_row}, .sample = sample};
+    struct collector collector = {
+        {separator, collect_cell, collect_row, .edge_list = sample->edge_list}, .sample = sample};
     split_rows(&collector.splitter, sample->text.bytes, sample->text.size);
 
     struct fit best = {0};
     sample->width = 1;
     for (size_t candidate = 0; candidate < sample->row_count; candidate++) {
         const size_t width = sample->rows[candidate].reach;
+        if (width == 1 && sample->edge_list)
+            continue;
         size_t fitting = 0;
         size_t seen = 0;
         for (size_t i = 0; i < sample->row_count; i++) {
             fitting += fits(&sample->rows[i], width);
-            seen += fitting > 0;
+            seen += fitting > 0 && (sample->rows[i].count > 1 || !sample->edge_list);
         }
         if (fitting > best.rows || (fitting == best.rows && width > sample->width)) {
             best = (struct fit){fitting, 10 * fitting >= 9 * seen};
@@ -140,8 +146,8 @@ static char find_separator(struct sample *sample) {
     return chosen;
 }
 
-struct sample sample_take(struct source *source) {
-    struct sample sample = {.first_line = 1};
+struct sample sample_take(struct source *source, bool edge_list) {
+    struct sample sample = {.first_line = 1, .edge_list = edge_list};
     while (!has_lines(&sample.text, FEWEST_LINES) && source_take(source, &sample.text))
         drop_preamble(&sample);
     if (!sample.separator)

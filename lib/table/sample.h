@@ -16,6 +16,7 @@ struct sample_row {
 struct sample {
     struct buffer text; /* as read, without a byte-order mark and leading comments */
     size_t first_line;  /* of `text` in the file */
+    bool edge_list;
     char separator;
     size_t width; /* that most rows have */
     struct sample_row *rows;
@@ -26,7 +27,7 @@ struct sample {
 };
 
 /* Takes the first rows from the source and finds their separator. Blank rows are left out. */
-struct sample sample_take(struct source *source);
+struct sample sample_take(struct source *source, bool edge_list);
 void sample_free(struct sample *sample);
 
 /* "" beyond the row's last cell. */

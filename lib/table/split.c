@@ -28,6 +28,28 @@ static const char *find_or_end(const char *from, const char *end, char byte) {
     return found ? found : end - 1;
 }
 
+/* How much of a line of an edge list counts. All of it, unless it is a remark or has attributes. */
+static size_t edge_length(const char *line, size_t length) {
+    if (split_is_remark(line))
+        return 0;
+    size_t end = length;
+    while (end > 0 && (unsigned char)line[end - 1] <= ' ')
+        end--;
+    if (end == 0 || line[end - 1] != '}')
+        return length;
+    for (size_t i = 1; i < end; i++)
+        if (line[i] == '{' && strchr(" \t,;", line[i - 1]) &&
+            (i + 2 == end || memchr(line + i, ':', end - i)))
+            return i - 1;
+    return length;
+}
+
+static void feed(struct csv_parser *parser, struct splitter *splitter, const char *text,
+                 size_t size) {
+    if (csv_parse(parser, text, size, splitter->cell, end_row, splitter) != size)
+        cli_check(STATUS_NO_MEMORY);
+}
+
 /* libcsv tells no positions, so it is fed a line at a time. */
 void split_rows(struct splitter *splitter, const char *text, size_t size) {
     struct csv_parser parser;
@@ -48,8 +70,11 @@ void split_rows(struct splitter *splitter, const char *text, size_t size) {
         const size_t length = (size_t)(last - start) + 1;
         splitter->end += length;
         splitter->line_end = *last;
-        if (csv_parse(&parser, start, length, splitter->cell, end_row, splitter) != length)
-            cli_check(STATUS_NO_MEMORY);
+        const bool starts_row = splitter->row_line == splitter->line;
+        const size_t kept = splitter->edge_list && starts_row ? edge_length(start, length) : length;
+        feed(&parser, splitter, start, kept);
+        if (kept < length)
+            feed(&parser, splitter, last, 1);
     }
     csv_free(&parser);
 }

@@ -11,7 +11,8 @@ struct splitter {
     void (*cell)(void *text, size_t size, void *splitter);
     /* Also called for blank lines. */
     void (*row)(void *splitter);
-    bool stop; /* set by a callback to end after the present line */
+    bool edge_list; /* drops remarks, and the {...} with which networkx ends a line */
+    bool stop;      /* set by a callback to end after the present line */
 
     size_t row_start, row_line; /* the present row's first byte, and its line from 0 */
     size_t end, line;           /* the present line's end, and its number from 0 */
@@ -23,6 +24,12 @@ void split_rows(struct splitter *splitter, const char *text, size_t size);
 
 /* The length of the first line with its line end, which is LF, CRLF or CR. */
 size_t split_line_length(const char *text, size_t size);
+
+/* Whether a line starts with # or % as a word of its own. */
+static inline bool split_is_remark(const char *line) {
+    return (*line == '#' || *line == '%') &&
+           (line[1] == ' ' || line[1] == *line || line[1] == '\r' || line[1] == '\n');
+}
 
 /* Takes spaces off both ends, also those that stood inside quotes. */
 static inline void split_trim(const char **text, size_t *size) {

@@ -11,36 +11,49 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-struct table *table_open(const char *path) {
+struct reader *reader_open(const char *path, bool edge_list) {
     struct reader *reader = cli_allocate(1, sizeof *reader);
     reader->source = source_open(path);
-    reader->sample = sample_take(&reader->source);
-    const struct sample *sample = &reader->sample;
-    const char *name = reader->source.name;
-    reader->header_row = sample_first_row(sample);
-    if (reader->header_row == sample->row_count)
-        cli_fail("%s: %s", name,
-                 sample->text.size && memchr(sample->text.bytes, '"', sample->text.size)
-                     ? "the header has a quote that is never closed"
-                     : "there is no table: the input is empty");
-    const struct sample_row *header = &sample->rows[reader->header_row];
-    if (sample_numbers(sample, reader->header_row) == header->filled)
-        cli_fail("%s:%zu: the first row holds only numbers, such as '%s'; add a header that names "
-                 "the columns",
-                 name, header->line, sample_cell(sample, reader->header_row, header->reach - 1));
+    reader->sample = sample_take(&reader->source, edge_list);
+    reader->may_end_before = NO_FIELD;
+    return reader;
+}
 
+struct table *reader_start(struct reader *reader, size_t row, bool header) {
+    const struct sample *sample = &reader->sample;
+    if (row == sample->row_count)
+        cli_fail("%s: %s", reader->source.name,
+                 sample->text.size && memchr(sample->text.bytes, '"', sample->text.size)
+                     ? "the first row has a quote that is never closed"
+                     : "there is no table: the input is empty");
+    const struct sample_row *first = &sample->rows[row];
     struct table *table = cli_allocate(1, sizeof *table);
-    *table = (struct table){.path = name, .width = header->reach, .reader = reader};
+    *table = (struct table){.path = reader->source.name, .reader = reader};
+    table->width = header ? first->reach : sample->width > 2 ? sample->width : 2;
     table->names = cli_allocate(table->width, sizeof *table->names);
     reader->column_of_field = cli_allocate(table->width, sizeof(size_t));
     for (size_t field = 0; field < table->width; field++) {
-        table->names[field] = sample_cell(sample, reader->header_row, field);
+        table->names[field] =
+            header ? sample_cell(sample, row, field) : cli_format("%zu", field + 1);
         reader->column_of_field[field] = NO_FIELD;
     }
-    reader->first_row = reader->header_row + 1;
-    reader->next_line = header->next_line;
-    source_give_back(&reader->source, sample->text.bytes + header->end,
-                     sample->text.size - header->end);
+    reader->header_row = row;
+    reader->first_row = row + header;
+    reader->next_line = header ? first->next_line : first->line;
+    const size_t start = header ? first->end : first->start;
+    source_give_back(&reader->source, sample->text.bytes + start, sample->text.size - start);
+    return table;
+}
+
+struct table *table_open(const char *path) {
+    struct reader *reader = reader_open(path, false);
+    const struct sample *sample = &reader->sample;
+    const size_t row = sample_first_row(sample);
+    struct table *table = reader_start(reader, row, true);
+    if (sample_numbers(sample, row) == sample->rows[row].filled)
+        cli_fail("%s:%zu: the first row holds only numbers, such as '%s'; add a header that names "
+                 "the columns",
+                 table->path, sample->rows[row].line, table->names[table->width - 1]);
     return table;
 }
 

@@ -1,0 +1,11 @@
+/* The leading eigenvector of an undirected graph's adjacency matrix. */
+#pragma once
+
+#include "graph/graph.h"
+
+enum { EIGENVECTOR_MOST_STEPS = 20000 };
+
+/* The population variance of its entries at unit length. If components tie for the leading
+ * eigenvalue, it is the vector nearest to a constant one. NaN if it has not converged after
+ * EIGENVECTOR_MOST_STEPS, as on a very long path. */
+enum status eigenvector_variance(const struct graph *graph, double *variance);
