@@ -72,10 +72,11 @@ static struct sweep parse_sweep(const struct option_spec *option, const char *te
 }
 
 static struct draw parse_draw(const struct option_spec *option, const char *text) {
-    const char *dots = strstr(text, "..");
+    const char *mark = strchr(option->argument, ':') && !strstr(text, "..") ? ":" : "..";
+    const char *dots = strstr(text, mark);
     char *low = cli_format("%.*s", (int)(dots ? (size_t)(dots - text) : strlen(text)), text);
     const struct draw draw = {parse_number(option, low),
-                              parse_number(option, dots ? dots + 2 : low)};
+                              parse_number(option, dots ? dots + strlen(mark) : low)};
     free(low);
     if (draw.low > draw.high)
         cli_misuse("--%s: '%s' ends below its start", option->name, text);

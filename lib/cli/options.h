@@ -99,6 +99,12 @@ struct option_spec {
         .name = (option), .kind = OPTION_KIND_DRAW, .value = (struct draw *){(target)},            \
         .argument = "X", .low = (least), .high = (most), .help = __VA_ARGS__                       \
     }
+/* A struct draw that the tool takes as a range, LOW:HIGH. */
+#define OPTION_SPAN(option, target, least, most, ...)                                              \
+    {                                                                                              \
+        .name = (option), .kind = OPTION_KIND_DRAW, .value = (struct draw *){(target)},            \
+        .argument = "LOW:HIGH", .low = (least), .high = (most), .help = __VA_ARGS__                \
+    }
 #define OPTIONS_END                                                                                \
     { .name = NULL }
 

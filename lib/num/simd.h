@@ -14,6 +14,7 @@
 #endif
 /* glibc declares these only under -ffast-math, which would break isnan. */
 __attribute__((simd("notinbranch"))) double exp(double);
+__attribute__((simd("notinbranch"))) double log(double);
 #else
 #define VECTORIZED
 #endif

@@ -3,33 +3,34 @@
 #include "num/hash.h"
 
 #include <math.h>
+#include <stdbool.h>
 
-/* Hoare's selection: leaves nothing larger before `rank` and nothing smaller after it. Pivots come
- * from a hash, so that sorted or periodic data cost no more than any other. */
-static void select_rank(double *values, size_t count, ptrdiff_t rank) {
-    ptrdiff_t low = 0;
-    ptrdiff_t high = (ptrdiff_t)count - 1;
-    while (low < high) {
-        const uint64_t span = (uint64_t)(high - low + 1);
-        const double pivot = values[low + (ptrdiff_t)(hash_mix(span) % span)];
-        ptrdiff_t left = low;
-        ptrdiff_t right = high;
-        while (left <= right) {
-            while (values[left] < pivot)
-                left++;
-            while (values[right] > pivot)
-                right--;
-            if (left <= right) {
-                const double held = values[left];
-                values[left++] = values[right];
-                values[right--] = held;
-            }
-        }
-        if (right < rank)
-            low = left;
-        if (rank < left)
-            high = right;
+/* Moves the values below the pivot, or else those not above it, to the front, without branches that
+ * the processor would mispredict. Returns where the others start. */
+static size_t partition(double *values, size_t low, size_t high, double pivot, bool take_equal) {
+    for (size_t i = low; i < high; i++) {
+        const double value = values[i];
+        values[i] = values[low];
+        values[low] = value;
+        low += take_equal ? value <= pivot : value < pivot;
     }
+    return low;
+}
+
+/* Leaves nothing larger before `rank` and nothing smaller after it. Pivots come from a hash, so
+ * that sorted or periodic data cost no more than any other. */
+double stats_select(double *values, size_t count, size_t rank) {
+    for (size_t low = 0, high = count; high - low > 1;) {
+        const double pivot = values[low + hash_mix(high - low) % (high - low)];
+        size_t split = partition(values, low, high, pivot, false);
+        if (split == low) {
+            split = partition(values, low, high, pivot, true);
+            if (rank < split || split == low)
+                break;
+        }
+        *(rank < split ? &high : &low) = split;
+    }
+    return values[rank];
 }
 
 double stats_quantile(double *values, size_t count, double level) {
@@ -37,7 +38,7 @@ double stats_quantile(double *values, size_t count, double level) {
         return NAN;
     const double position = level * (double)(count - 1);
     const size_t rank = (size_t)position;
-    select_rank(values, count, (ptrdiff_t)rank);
+    stats_select(values, count, rank);
     const double share = position - (double)rank;
     if (share == 0)
         return values[rank];

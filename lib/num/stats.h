@@ -3,6 +3,9 @@
 
 #include <stddef.h>
 
+/* The value that would stand at `rank`, from 0, if they were sorted. It reorders them. */
+double stats_select(double *values, size_t count, size_t rank);
+
 /* The quantile at `level`, interpolated as in R and numpy, in linear time. It reorders `values`,
  * which may be infinite but not NaN. No values give NaN. */
 double stats_quantile(double *values, size_t count, double level);

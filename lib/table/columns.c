@@ -9,6 +9,12 @@
 static void convert_dates(const struct table *table, struct column *column) {
     const char **texts = labels_texts(column->labels);
     int32_t *days = cli_allocate(column->labels->count, sizeof *days);
+    bool *missing = cli_allocate(column->labels->count, sizeof *missing);
+    for (uint32_t id = 0; id < column->labels->count && column->may_be_missing; id++) {
+        double value;
+        missing[id] = number_parse(texts[id], strlen(texts[id]), false, &value) == NUMBER_MISSING;
+        texts[id] = missing[id] ? "1970-01-01" : texts[id]; /* reads the same in every order */
+    }
     size_t culprit;
     const char *complaint = date_parse_all(texts, column->labels->count, days, &culprit);
     if (complaint) {
@@ -22,7 +28,8 @@ static void convert_dates(const struct table *table, struct column *column) {
     }
     column->numbers = cli_resize(column->numbers, table->rows, sizeof(double));
     for (size_t row = 0; row < table->rows; row++)
-        column->numbers[row] = days[column->ids[row]];
+        column->numbers[row] = missing[column->ids[row]] ? NAN : (double)days[column->ids[row]];
+    free(missing);
     free(days);
     free(texts);
 }
@@ -53,7 +60,8 @@ void reader_finish_columns(struct table *table) {
         struct column *column = table->reader->columns[i];
         if (column->is_date)
             convert_dates(table, column);
-        else if (column->type == COLUMN_TIME && (column->forms & NUMBER_MISSING))
+        else if (column->type == COLUMN_TIME && (column->forms & NUMBER_MISSING) &&
+                 !column->may_be_missing)
             check_times(table, column);
         check_grouping(table, column);
     }

@@ -1,6 +1,7 @@
 #include "table/date.h"
 
 #include "cli/options.h"
+#include "table/number.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -171,6 +172,15 @@ int32_t date_option(const char *option, const char *text) {
     if (date_parse_all(&text, 1, &day, &culprit))
         cli_misuse("--%s: '%s' is not a clear date; write it as 2020-03-01", option, text);
     return day;
+}
+
+double time_option(const char *option, const char *text, bool is_date) {
+    if (is_date)
+        return date_option(option, text);
+    double number;
+    if (number_parse(text, strlen(text), false, &number) <= NUMBER_MISSING)
+        cli_misuse("--%s: '%s' is not a number, as the times are", option, text);
+    return number;
 }
 
 /* Years are counted from 1 March, which puts the leap day last and makes months regular. */

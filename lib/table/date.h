@@ -23,6 +23,9 @@ const char *date_parse_all(const char *const *texts, size_t count, int32_t *days
 /* The date that an option gives, or an exit as bad usage. */
 int32_t date_option(const char *option, const char *text);
 
+/* The same for a time that is a date or a number. */
+double time_option(const char *option, const char *text, bool is_date);
+
 /* 9999-12-31 */
 enum { LAST_DAY = 2932896 };
 

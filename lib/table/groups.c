@@ -87,6 +87,7 @@ void groups_form_whole(struct groups *groups, const struct table *table) {
     groups->count = table->rows > 0;
     groups->starts = cli_allocate(2, sizeof *groups->starts);
     groups->starts[1] = table->rows;
+    groups->rows = cli_allocate(1, sizeof *groups->rows);
 }
 
 uint32_t *groups_match(const struct groups *groups, const struct table *table,

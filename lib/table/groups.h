@@ -26,7 +26,8 @@ struct groups groups_choose(struct table *table, const char *by, const char *usu
 /* Forms the groups, after reading. Without keys, all rows form one; no rows form none. */
 void groups_form(struct groups *groups, const struct table *table);
 
-/* The same for a table without keys, when its rows need not be listed. */
+/* The same for a table without keys, when its rows need not be listed: `rows` gets only the first.
+ */
 void groups_form_whole(struct groups *groups, const struct table *table);
 
 static inline size_t groups_size(const struct groups *groups, size_t group) {

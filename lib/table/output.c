@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <unistd.h>
 
 enum { SPILL_SIZE = 1 << 20, PIPE_SIZE = 1 << 20 };
@@ -128,7 +129,7 @@ void put_vector(struct output *output, const double *values, size_t count) {
 }
 
 void put_time(struct output *output, double time, bool is_date) {
-    if (is_date)
+    if (is_date && !isnan(time))
         close_cell(output, date_format(number_room(output), (int32_t)time));
     else
         put_real(output, time);

@@ -144,9 +144,10 @@ bool table_is_numeric(const struct table *table, size_t field) {
 
 /* A number such as 20200301 is a date only under a name that says so. */
 static bool holds_dates(const struct table *table, size_t field) {
-    const char *first = table_peek(table, 0, field);
     const bool named = strcasestr(table->names[field], "date") != NULL;
-    return table_is_numeric(table, field) ? named && (!*first || date_is(first)) : true;
+    const bool empty = table->reader->first_row == table->reader->sample.row_count;
+    return !table_is_numeric(table, field) ||
+           (named && (empty || date_is(table_peek(table, 0, field))));
 }
 
 struct column *table_column_at(struct table *table, size_t field, enum column_type type) {

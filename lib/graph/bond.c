@@ -1,0 +1,153 @@
+#include "graph/bond.h"
+
+#include "num/large.h"
+#include "num/random.h"
+#include "num/stats.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { WORTH_THREADS = 200000 };
+
+size_t bond_usual_runs(size_t edges) {
+    return (size_t)fmax(10, fmin(1000, 2e7 / (double)(edges + 1)));
+}
+
+/* Adds one sweep to `changes`, which hold differences from one edge count to the next, so that only
+ * merges touch them. Returns the edge count at which its second cluster peaks. */
+static size_t sweep_once(const struct edges *edges, struct random random, uint32_t *order,
+                         struct percolation *percolation, struct bond_sums *changes) {
+    for (size_t i = 0; i < edges->count; i++)
+        order[i] = (uint32_t)i;
+    random_shuffle(&random, order, edges->count);
+    percolation_reset(percolation);
+    struct bond_sums before = {0};
+    size_t peak = 0;
+    uint32_t highest = 0;
+    for (size_t added = 0;; added++) {
+        if (percolation->squares != before.squares || percolation->giant != before.giant) {
+            changes[added].giant += percolation->giant - before.giant;
+            changes[added].second += percolation->second - before.second;
+            changes[added].squares += percolation->squares - before.squares;
+            before =
+                (struct bond_sums){percolation->giant, percolation->second, percolation->squares};
+            peak = percolation->second > highest ? added : peak;
+            highest = percolation->second > highest ? percolation->second : highest;
+        }
+        if (added == edges->count || percolation->second == 0)
+            return peak;
+        percolation_add(percolation, edges, order, added, edges->count);
+    }
+}
+
+static void add_sums(struct bond_sums *sums, const struct bond_sums *more) {
+    sums->giant += more->giant;
+    sums->second += more->second;
+    sums->squares += more->squares;
+}
+
+enum status bond_sweep(const struct edges *edges, size_t runs, uint64_t seed,
+                       struct bond_sweeps *sweeps) {
+    const size_t count = edges->count;
+    *sweeps = (struct bond_sweeps){.nodes = edges->nodes, .edges = count, .runs = runs};
+    double *peaks = calloc(runs, sizeof *peaks);
+    bool ready = peaks != NULL;
+#pragma omp parallel if (runs > 1 && runs * count > WORTH_THREADS) reduction(&& : ready)
+    {
+        struct percolation percolation;
+        uint32_t *order = large_calloc(count, sizeof *order);
+        struct bond_sums *changes = large_calloc(count + 1, sizeof *changes);
+        ready = percolation_create(edges->nodes, &percolation) == STATUS_OK && order && changes &&
+                peaks;
+#pragma omp for schedule(dynamic) nowait
+        for (size_t run = 0; run < runs; run++)
+            if (ready)
+                peaks[run] = (double)sweep_once(edges, random_stream(seed, "bond sweep", "", run),
+                                                order, &percolation, changes);
+#pragma omp critical(bond_sweep)
+        if (ready && !sweeps->sums) {
+            sweeps->sums = changes;
+            changes = NULL;
+        } else if (ready) {
+            for (size_t i = 0; i <= count; i++)
+                add_sums(&sweeps->sums[i], &changes[i]);
+        }
+        percolation_free(&percolation);
+        free(changes);
+        free(order);
+    }
+    size_t peak = 0;
+    for (size_t i = 1; i <= count && ready; i++) {
+        add_sums(&sweeps->sums[i], &sweeps->sums[i - 1]);
+        peak = sweeps->sums[i].second > sweeps->sums[peak].second ? i : peak;
+    }
+    if (ready) {
+        const double correction = sqrt((double)runs / ((double)runs - 1));
+        sweeps->threshold = (double)peak / (double)count;
+        sweeps->spread = stats_moments(peaks, runs, 1).deviation * correction / (double)count;
+    }
+    free(peaks);
+    return ready ? STATUS_OK : STATUS_NO_MEMORY;
+}
+
+void bond_sweeps_free(struct bond_sweeps *sweeps) {
+    free(sweeps->sums);
+}
+
+/* The weights follow outward from the most probable count, until they no longer matter. */
+struct cluster_sizes bond_sizes_at(const struct bond_sweeps *sweeps, double phi) {
+    const double all = (double)sweeps->edges;
+    const ptrdiff_t mode = (ptrdiff_t)fmin(all, phi * (all + 1));
+    double sums[3] = {0};
+    double total = 0;
+    for (ptrdiff_t side = -1; side <= 1; side += 2) {
+        double weight = 1;
+        for (ptrdiff_t n = mode; weight > 1e-17; n += side) {
+            const double share = n == mode ? weight / 2 : weight;
+            sums[0] += share * (double)sweeps->sums[n].giant;
+            sums[1] += share * (double)sweeps->sums[n].second;
+            sums[2] += share * (double)sweeps->sums[n].squares;
+            total += share * (double)sweeps->runs;
+            weight *= side > 0 ? (all - (double)n) * phi / (((double)n + 1) * (1 - phi))
+                               : (double)n * (1 - phi) / ((all - (double)n + 1) * phi);
+        }
+    }
+    return percolation_sizes(sweeps->nodes, sums[0] / total, sums[1] / total, sums[2] / total);
+}
+
+/* The edges are shuffled, so that no node wins a tie between equal clusters by its place in the
+ * file. */
+static void realise(const struct edges *edges, double phi, struct random random, uint32_t *order,
+                    struct percolation *percolation) {
+    size_t count = 0;
+    for (size_t i = 0; i < edges->count; i++) {
+        order[count] = (uint32_t)i;
+        count += random_uniform(&random) < phi;
+    }
+    random_shuffle(&random, order, count);
+    percolation_reset(percolation);
+    for (size_t i = 0; i < count; i++)
+        percolation_add(percolation, edges, order, i, count);
+}
+
+enum status bond_states(const struct edges *edges, const double *phis, size_t steps, uint64_t seed,
+                        const uint32_t *watched, size_t watched_count, uint8_t *states) {
+    bool ready = true;
+#pragma omp parallel if (steps * edges->count > WORTH_THREADS) reduction(&& : ready)
+    {
+        struct percolation percolation;
+        uint32_t *order = large_calloc(edges->count + 1, sizeof *order);
+        ready = percolation_create(edges->nodes, &percolation) == STATUS_OK && order;
+#pragma omp for schedule(dynamic)
+        for (size_t step = 0; step < steps; step++)
+            if (ready) {
+                realise(edges, phis[step], random_stream(seed, "bond state", "", step), order,
+                        &percolation);
+                percolation_states(&percolation, watched, watched_count,
+                                   states + step * watched_count);
+            }
+        percolation_free(&percolation);
+        free(order);
+    }
+    return ready ? STATUS_OK : STATUS_NO_MEMORY;
+}

@@ -1,0 +1,27 @@
+/* Percolation over time: each edge appears at its own time, and stays. */
+#pragma once
+
+#include "graph/percolation.h"
+
+struct timeline {
+    const struct edges *edges;
+    const double *times;   /* of each edge */
+    const uint32_t *order; /* the edges that ever appear, by time */
+    size_t count;
+};
+
+/* For each of the rising `moments`, writes the sizes and a row of the watched nodes' states. Either
+ * output may be NULL. */
+enum status timeline_follow(const struct timeline *timeline, const double *moments, size_t steps,
+                            struct cluster_sizes *sizes, const uint32_t *watched,
+                            size_t watched_count, uint8_t *states);
+
+/* NaN for what does not happen. */
+struct timeline_events {
+    double peak;  /* when the second cluster first has its largest size */
+    double onset; /* when the largest first holds `share` of the nodes */
+};
+
+/* Looks at every time up to `until`. */
+enum status timeline_find_events(const struct timeline *timeline, double share, double until,
+                                 struct timeline_events *events);

@@ -1,0 +1,16 @@
+/* k-means on weighted rows, and the silhouette of a clustering. */
+#pragma once
+
+#include "learn/rows.h"
+#include "num/random.h"
+
+/* Lloyd's iteration from k-means++ starts (Arthur and Vassilvitskii 2007); the tightest of
+ * `restarts` wins. Clusters are numbered from 0 in order of first appearance. There are fewer than
+ * `clusters` if there are fewer distinct rows. */
+enum status kmeans_cluster(const struct rows *rows, const double *weights, size_t clusters,
+                           size_t restarts, struct random *random, uint32_t *cluster_of);
+
+/* The mean silhouette (Rousseeuw 1987) of rows that each stand for `weights` equal ones, over at
+ * most 2,000 evenly spread rows. NaN for a single cluster. */
+enum status kmeans_silhouette(const struct rows *rows, const double *weights,
+                              const uint32_t *cluster_of, size_t clusters, double *silhouette);

@@ -1,0 +1,89 @@
+#include "num/random.h"
+#include "table/groups.h"
+#include "table/jobs.h"
+
+#include <stdlib.h>
+
+static const struct about about = {
+    .purpose = "Cut the nodes into bins, from the innermost onion layer outward.\n\n"
+               "Nodes of one layer keep their order. The last bin may be smaller than the others.",
+    .input = "node and layer, from onion-decompose.",
+    .output = "bin node layer, with bins numbered from 1.",
+    .example = "gen-graph --model powerlaw | onion-decompose | onion-sample --size 20 --first 2",
+    .source = "Mimar and Ghoshal (2021), A sampling-guided unsupervised learning method to capture "
+              "percolation in complex networks.",
+};
+
+struct task {
+    const struct column *node, *layer;
+    struct groups groups;
+    double *outwardness; /* of each row: minus its layer */
+    size_t size, first, spread, seed;
+    struct sweep only;
+    bool random, full;
+};
+
+static bool is_wanted(const struct task *task, size_t bin, size_t bins) {
+    bool named = task->only.count == 0;
+    for (size_t i = 0; i < task->only.count; i++)
+        named |= task->only.values[i] == (double)(bin + 1);
+    const bool on_grid = task->spread >= bins || bin * task->spread % bins < task->spread;
+    return named && on_grid && bin < task->first;
+}
+
+static void sample(void *context, size_t group, struct output *output) {
+    const struct task *task = context;
+    const char *keys = groups_cells(&task->groups, group);
+    uint32_t *rows = task->groups.rows + task->groups.starts[group];
+    const size_t count = groups_size(&task->groups, group);
+    struct random random = random_stream(task->seed, "onion-sample", keys, 0);
+    if (task->random)
+        random_shuffle(&random, rows, count);
+    else
+        rows_sort(rows, count, task->outwardness);
+    const size_t bins =
+        (count + (task->full && count > task->size ? 0 : task->size - 1)) / task->size;
+    for (size_t bin = 0; bin < bins; bin++) {
+        if (!is_wanted(task, bin, bins))
+            continue;
+        for (size_t i = bin * task->size; i < (bin + 1) * task->size && i < count; i++) {
+            put_cells(output, keys);
+            put_count(output, bin + 1);
+            put_label(output, task->node->labels, task->node->ids[rows[i]]);
+            put_real(output, task->layer->numbers[rows[i]]);
+            end_row(output);
+        }
+    }
+}
+
+int main(int argc, char **argv) {
+    struct task task = {.size = 20, .first = UNSET, .spread = UNSET, .seed = 1};
+    const char *by = NULL;
+    const struct option_spec options[] = {
+        OPTION_COUNT("size", &task.size, 1, 1e9, "Nodes in a bin"),
+        OPTION_COUNT("first", &task.first, 1, 1e9, "Keep only so many bins, from the first"),
+        OPTION_SWEEP("only", &task.only, 1, 1e9, "Keep only these bins", .whole = true),
+        OPTION_COUNT("spread", &task.spread, 1, 1e9, "Keep only so many bins, evenly spread"),
+        OPTION_FLAG("full", &task.full, "Leave out a smaller last bin"),
+        OPTION_FLAG("random", &task.random, "Deal the nodes at random, as a control"),
+        OPTION_SEED(&task.seed),
+        OPTION_BY(&by, "graph"),
+        OPTIONS_END};
+    struct table *table = table_open(cli_parse(argc, argv, &about, options));
+
+    task.node = table_column(table, "node", COLUMN_LABEL, NULL);
+    task.layer = table_column(table, "layer", COLUMN_NUMBER, NULL);
+    task.groups = groups_choose(table, by, "graph");
+    table_read(table);
+    groups_form(&task.groups, table);
+    task.outwardness = cli_allocate(table->rows, sizeof(double));
+    for (size_t row = 0; row < table->rows; row++) {
+        task.outwardness[row] = -task.layer->numbers[row];
+        if (isnan(task.outwardness[row]))
+            table_fail(table, row, task.layer, "the layer is missing");
+    }
+    put_key_names(output_standard(), &task.groups);
+    put_header("bin,node,layer");
+    jobs_run(task.groups.count, sample, &task);
+    return output_finish();
+}
