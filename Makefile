@@ -16,7 +16,8 @@ LANGUAGE = -std=c17 -D_GNU_SOURCE -Ilib -fopenmp -ffp-contract=off -fno-math-err
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
            -Wformat=2 -Wvla -Wundef -Wwrite-strings
 # Each tool loads only the libraries that it calls. lib/num/blas.h says how OpenBLAS gets behind GSL.
-LIBRARIES = -Wl,--as-needed -lcsv -lunistring -lgsl -lopenblas -lm
+# libgomp is linked statically so that lib/cli/options.c can set its defaults before it starts.
+LIBRARIES = -l:libgomp.a -Wl,--as-needed -lcsv -lunistring -lgsl -lopenblas -lm
 SANITIZE = -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 MAKEFLAGS += --no-print-directory --no-builtin-rules
@@ -49,7 +50,7 @@ $(LIBRARY): $(SOURCES:%.c=$(BUILD)/obj/%.o)
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
-link = mkdir -p $(@D) && $(CC) -fopenmp $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+link = mkdir -p $(@D) && $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
 $(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(LIBRARY)
 	@$(link)

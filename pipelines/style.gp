@@ -33,4 +33,9 @@ known(name) = strcol(name) ne "NA" && strcol(name) ne "Inf"
 
 # For a column of dates: eval dates_on_x, then plot using (date("date")):...
 date(name) = strptime("%Y-%m-%d", strcol(name))
-dates_on_x = "set xtics time format '%Y-%m-%d'"
+# For a column of either dates or numbers: eval times_on_x("ARG1"), then plot using (when("time")):...
+is_date(text) = strlen(text) == 10 && text[5:5] eq "-" && text[8:8] eq "-"
+when(name) = is_date(strcol(name)) ? date(name) : column(name)
+times_on_x(file) = sprintf("dated = 0; stats %s using (dated = is_date(strcol('time')), 0) every ::0::0 \
+    nooutput; if (dated) { eval dates_on_x }", file)
+dates_on_x = "set xtics time format '%Y-%m-%d' font ',11'"

@@ -14,7 +14,6 @@ PHASEPIPE_REFERENCE=$(readlink -m "${PHASEPIPE_REFERENCE:-../shared}")
 
 # A sanitizer's report must not pass for an expected status of 1. Tools keep memory until they exit.
 export ASAN_OPTIONS=exitcode=99:detect_leaks=0:allocator_may_return_null=1 UBSAN_OPTIONS=exitcode=99
-export OMP_WAIT_POLICY=passive
 
 suite() {
     PHASEPIPE_BIN=$1/bin bats --tap --print-output-on-failure --filter-tags "$2" "${files[@]}"

@@ -35,10 +35,11 @@ static void put_cut(struct output *output, const struct task *task, double cut) 
     put_time(output, task->control->is_date ? floor(cut) + 1 : cut, task->control->is_date);
 }
 
-static void write_summary(const struct task *task, const struct cut *cuts, size_t rows,
-                          struct output *output) {
+static void write_summary(const struct task *task, const struct rows *rows, const double *control,
+                          const struct cut *cuts, struct output *output) {
     static const char *const verdicts[] = {"none", "weak", "transition"};
-    const struct transition found = transition_find(cuts, task->settings.cuts, rows);
+    struct transition found;
+    cli_check(transition_find(rows, control, cuts, task->settings.cuts, &found));
     put_cut(output, task, found.estimate);
     put_text(output, verdicts[found.verdict]);
     put_cut(output, task, found.low);
@@ -74,7 +75,7 @@ static void score(void *context, size_t group, struct output *output) {
     }
     if (task->summary) {
         put_cells(output, keys);
-        write_summary(task, cuts, rows.count, output);
+        write_summary(task, &rows, control, cuts, output);
     }
     free(cuts);
     free(control);

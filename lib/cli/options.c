@@ -20,6 +20,13 @@ static bool given[MOST_OPTIONS];
 static size_t table_size;
 static const char *input_path;
 
+/* By default an OpenMP thread spins for milliseconds at each barrier. On busy cores that takes the
+ * time of the very thread that it waits for, and makes t-SNE twenty times slower. */
+__attribute__((constructor(101))) static void limit_spinning(void) {
+    if (!getenv("OMP_WAIT_POLICY"))
+        setenv("GOMP_SPINCOUNT", "3000", 0);
+}
+
 static int key_of(size_t index) {
     return table[index].letter ? table[index].letter : FIRST_KEY + (int)index;
 }

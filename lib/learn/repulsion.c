@@ -5,8 +5,9 @@
 
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { LEAF = REPULSION_LEAF, BATCH = 256 };
+enum { LEAF = REPULSION_LEAF, VECTORS = LEAF / 8, BATCH = 256 };
 
 /* A cell of n leaves is followed by the 2n - 2 cells below it. */
 struct cell {
@@ -117,29 +118,30 @@ struct cell_summary repulsion_whole(const struct repulsion *tree) {
 
 /* The running sums of a leaf's points. */
 struct lanes {
-    float x[LEAF], y[LEAF], force_x[LEAF], force_y[LEAF], total[LEAF];
+    eight_floats x[VECTORS], y[VECTORS], force_x[VECTORS], force_y[VECTORS], total[VECTORS];
 };
 
 /* `masses` is NULL for single points. */
 KERNEL void add_sources(struct lanes *restrict lanes, const float *xs, const float *ys,
                         const float *masses, size_t count) {
-#pragma omp simd simdlen(16)
-    for (size_t lane = 0; lane < LEAF; lane++) {
-        float force_x = 0;
-        float force_y = 0;
-        float total = 0;
-        for (size_t i = 0; i < count; i++) {
-            const float x = lanes->x[lane] - xs[i];
-            const float y = lanes->y[lane] - ys[i];
-            const float q = 1 / (1 + x * x + y * y);
-            const float weighted = masses ? masses[i] * q : q;
-            total += weighted;
-            force_x += weighted * q * x;
-            force_y += weighted * q * y;
+    /* Two vectors at a time hide each other's latency, and their sums still fit in registers. */
+    for (size_t first = 0; first < VECTORS; first += 2) {
+        eight_floats sums[2][3] = {{{0}}};
+        for (size_t i = 0; i < count; i++)
+            for (size_t k = 0; k < 2; k++) {
+                const eight_floats x = lanes->x[first + k] - xs[i];
+                const eight_floats y = lanes->y[first + k] - ys[i];
+                const eight_floats q = 1 / (1 + x * x + y * y);
+                const eight_floats weighted = masses ? masses[i] * q : q;
+                sums[k][0] += weighted * q * x;
+                sums[k][1] += weighted * q * y;
+                sums[k][2] += weighted;
+            }
+        for (size_t k = 0; k < 2; k++) {
+            lanes->force_x[first + k] += sums[k][0];
+            lanes->force_y[first + k] += sums[k][1];
+            lanes->total[first + k] += sums[k][2];
         }
-        lanes->force_x[lane] += force_x;
-        lanes->force_y[lane] += force_y;
-        lanes->total[lane] += total;
     }
 }
 
@@ -156,10 +158,8 @@ VECTORIZED double repulsion_of_leaf(const struct repulsion *tree, size_t leaf, f
     const struct cell *own = tree->cells;
     while (own->leaves > 1)
         own += leaf < own->first_leaf + own->leaves / 2 ? 1 : own->leaves / 2 * 2;
-    for (size_t lane = 0; lane < LEAF; lane++) {
-        lanes.x[lane] = tree->xs[first + lane];
-        lanes.y[lane] = tree->ys[first + lane];
-    }
+    memcpy(lanes.x, tree->xs + first, sizeof lanes.x);
+    memcpy(lanes.y, tree->ys + first, sizeof lanes.y);
 
     float far[3][BATCH];
     size_t waiting = 0;
@@ -187,8 +187,8 @@ VECTORIZED double repulsion_of_leaf(const struct repulsion *tree, size_t leaf, f
     double total = 0;
     for (size_t lane = 0; lane < count; lane++) {
         forces[tree->order[first + lane]] =
-            (struct place){lanes.force_x[lane], lanes.force_y[lane]};
-        total += lanes.total[lane] - 1; /* less the point itself */
+            (struct place){lanes.force_x[lane / 8][lane % 8], lanes.force_y[lane / 8][lane % 8]};
+        total += lanes.total[lane / 8][lane % 8] - 1; /* less the point itself */
     }
     return total;
 }

@@ -1,9 +1,11 @@
 #include "learn/transition.h"
 
+#include "learn/drift.h"
+
 #include <math.h>
 
 static const double least_skill = 0.3;
-static const double least_depth = 3;
+static const double least_depth = 2;
 
 double transition_skill(const struct cut *cut, size_t rows) {
     const double smaller = fmin((double)cut->before, (double)(rows - cut->before));
@@ -20,7 +22,7 @@ static double depth_at(const struct cut *cuts, size_t count, size_t index) {
     return (wall - errors) / sqrt(wall + errors + 1);
 }
 
-struct transition transition_find(const struct cut *cuts, size_t count, size_t rows) {
+static struct transition read_curve(const struct cut *cuts, size_t count, size_t rows) {
     struct transition found = {VERDICT_NONE, NAN, NAN, NAN, -INFINITY, NAN};
     for (size_t k = 0; k < count; k++)
         found.skill = fmax(found.skill, transition_skill(&cuts[k], rows));
@@ -49,4 +51,15 @@ struct transition transition_find(const struct cut *cuts, size_t count, size_t r
     found.low = cuts[first].at;
     found.high = cuts[last].at;
     return found;
+}
+
+enum status transition_find(const struct rows *rows, const double *control, const struct cut *cuts,
+                            size_t count, struct transition *found) {
+    *found = read_curve(cuts, count, rows->count);
+    bool drifts = false;
+    const enum status status = found->verdict == VERDICT_TRANSITION
+                                   ? drift_test(rows, control, found->estimate, &drifts)
+                                   : STATUS_OK;
+    found->verdict = drifts ? VERDICT_WEAK : found->verdict;
+    return status;
 }

@@ -18,6 +18,9 @@ struct transition {
 
 /* Among the cuts with at least half the top skill, the estimate has the largest
  * z = (V - E) / sqrt(V + E + 1), where V is the smaller of the largest errors to its left and
- * right. The interval spans the adjoining cuts with at most E + 2 sqrt(E + 1) errors. The verdict
- * is none if the top skill is under 0.3, and weak if z is no more than a smooth drift gives. */
-struct transition transition_find(const struct cut *cuts, size_t count, size_t rows);
+ * right. The interval spans the adjoining cuts with at most E + 2 sqrt(E + 1) errors.
+ *
+ * The verdict is none if the top skill is under 0.3, and weak if z is under 2. A smooth drift can
+ * give a larger z, because the classifier gives up near both ends; it is weak too (see drift.h). */
+enum status transition_find(const struct rows *rows, const double *control, const struct cut *cuts,
+                            size_t count, struct transition *found);

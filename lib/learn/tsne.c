@@ -6,8 +6,9 @@
 #include "num/stats.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { CHUNK = 128, SORT_EVERY = 12, WORTH_THREADS = 600 };
+enum { SORT_EVERY = 12, WORTH_THREADS = 600 };
 static const float usual_angle = 0.7F;
 
 struct descent {
@@ -18,35 +19,40 @@ struct descent {
     double *leaf_totals;
 };
 
-/* sum_j p q (place_i - place_j). The neighbours are copied together first, so that this vectorises.
- */
+/* Four places side by side, each fetched by one load. */
+#define FOUR_PLACES(places, columns, a, b, c, d)                                                   \
+    ((eight_floats)(four_pairs){pair_at(places, (columns)[a]), pair_at(places, (columns)[b]),      \
+                                pair_at(places, (columns)[c]), pair_at(places, (columns)[d])})
+typedef double four_pairs __attribute__((vector_size(32)));
+
+KERNEL double pair_at(const struct place *places, uint32_t index) {
+    double pair;
+    memcpy(&pair, places + index, sizeof pair);
+    return pair;
+}
+
+/* sum_j p q (place_i - place_j), eight neighbours at a time. */
 VECTORIZED static void attract(const struct descent *descent, size_t first, size_t end) {
-    const struct affinities *affinities = &descent->affinities;
+    const struct affinities affinities = descent->affinities;
     const struct place *places = descent->places;
     for (size_t point = first; point < end; point++) {
         const struct place own = places[point];
-        const size_t stop = affinities->starts[point + 1];
-        float sums[2][AFFINITY_PADDING] = {{0}};
-        for (size_t start = affinities->starts[point]; start < stop; start += CHUNK) {
-            const size_t size = stop - start < CHUNK ? stop - start : CHUNK;
-            struct place near[CHUNK];
-            for (size_t k = 0; k < size; k += AFFINITY_PADDING)
-                for (size_t lane = 0; lane < AFFINITY_PADDING; lane++)
-                    near[k + lane] = places[affinities->columns[start + k + lane]];
-            for (size_t k = 0; k < size; k += AFFINITY_PADDING) {
-#pragma omp simd
-                for (size_t lane = 0; lane < AFFINITY_PADDING; lane++) {
-                    const float x = own.x - near[k + lane].x;
-                    const float y = own.y - near[k + lane].y;
-                    const float weight =
-                        affinities->weights[start + k + lane] / (1 + x * x + y * y);
-                    sums[0][lane] += weight * x;
-                    sums[1][lane] += weight * y;
-                }
-            }
+        eight_floats sums[2] = {{0}};
+        for (size_t k = affinities.starts[point]; k < affinities.starts[point + 1]; k += 8) {
+            const eight_floats low = FOUR_PLACES(places, affinities.columns + k, 0, 1, 4, 5);
+            const eight_floats high = FOUR_PLACES(places, affinities.columns + k, 2, 3, 6, 7);
+            const eight_floats x = own.x - (eight_floats){low[0], low[2], high[0], high[2],
+                                                          low[4], low[6], high[4], high[6]};
+            const eight_floats y = own.y - (eight_floats){low[1], low[3], high[1], high[3],
+                                                          low[5], low[7], high[5], high[7]};
+            eight_floats weights;
+            memcpy(&weights, affinities.weights + k, sizeof weights);
+            weights /= 1 + x * x + y * y;
+            sums[0] += weights * x;
+            sums[1] += weights * y;
         }
         struct place pull = {0};
-        for (size_t lane = 0; lane < AFFINITY_PADDING; lane++) {
+        for (size_t lane = 0; lane < 8; lane++) {
             pull.x += sums[0][lane];
             pull.y += sums[1][lane];
         }

@@ -22,6 +22,9 @@ __attribute__((simd("notinbranch"))) double log(double);
 /* A helper of a VECTORIZED function: inlined, so that it gets the caller's instruction set. */
 #define KERNEL static inline __attribute__((always_inline))
 
+/* For loops that the compiler does not vectorise by itself. It is split up on narrower hardware. */
+typedef float eight_floats __attribute__((vector_size(32)));
+
 /* In a loop that calls libmvec, the last, partial vector is computed by scalar code that differs in
  * the last bits. Arrays padded to this many elements give the same result wherever a value stands.
  */

@@ -81,7 +81,7 @@ static bool numbers_below(const struct sample *sample, size_t row, size_t field)
         numbers += number_is(cell, true);
         words += *cell && !number_is(cell, true);
     }
-    return numbers > 2 * words;
+    return numbers > 0 && numbers >= 2 * words;
 }
 
 static bool has_word_above_numbers(const struct sample *sample, size_t row) {

@@ -1,0 +1,59 @@
+# Find where a network percolates, and which few nodes are enough to see it.
+
+## An edge list. Empty: the output of GRAPH.
+INPUT =
+## Options for reading it, such as '--no-header' or '--source a --target b'.
+READ =
+## The graph to use without INPUT.
+GRAPH = gen-graph --model powerlaw --nodes 1000
+## Nodes in a bin.
+BIN_SIZE = 20
+## Bins to try, spread evenly from the core to the rim.
+BINS = $(call sized,25,60)
+## Values of phi for the clustering.
+STEPS = 200
+## Values of phi for the confusion scheme.
+CONFUSION_STEPS = 1000
+## The clustering. It reads bin phi label x1..xK on standard input, and writes bin, label and cluster
+## for each row; with phi, tsne1 and tsne2 its map is drawn too.
+CLUSTER = tsne-kmeans --noise 0.01
+## Seed of the samples and realisations.
+SEED = 1
+## sample, or paper for every bin of a graph of 1,000 nodes.
+SIZE = sample
+
+graph = $(READ) $(if $(INPUT),$(call input,$(INPUT)),@graph.tsv)
+sample = onion-sample --size $(BIN_SIZE) --full
+percolate = bond-percolate -q --seed $(SEED)
+
+graph.tsv     = $(GRAPH)
+onion.tsv     = onion-decompose $(graph)
+spectrum.tsv  = onion-decompose -q --summary $(graph)
+sizes.tsv     = $(percolate) --steps 1001 $(graph)
+threshold.tsv = $(percolate) --summary $(graph)
+
+bins.tsv            = $(sample) --spread $(BINS) @onion.tsv
+random-bins.tsv     = $(sample) --random --seed $(SEED) --first 10 @onion.tsv
+states.tsv          = $(percolate) --steps $(STEPS) --bins @bins.tsv $(graph)
+random-states.tsv   = $(percolate) --steps $(STEPS) --bins @random-bins.tsv $(graph)
+clusters.tsv        = < @states.tsv $(CLUSTER)
+accuracy.tsv        = cluster-score @clusters.tsv
+random-accuracy.tsv = < @random-states.tsv $(CLUSTER) | cluster-score
+rows-accuracy.tsv   = tsne-kmeans --cluster-on rows @states.tsv | cluster-score
+
+chosen-bins.tsv   = $(MLR) put -q -f @choose.mlr @accuracy.tsv @bins.tsv @random-bins.tsv
+chosen-states.tsv = $(percolate) --steps $(CONFUSION_STEPS) --bins @chosen-bins.tsv $(graph)
+confusion.tsv     = confusion-score --seed $(SEED) @chosen-states.tsv
+estimates.tsv     = confusion-score --seed $(SEED) --summary @chosen-states.tsv
+
+results.tsv   = $(MLR) put -q -f @results.mlr @threshold.tsv @accuracy.tsv @random-accuracy.tsv @estimates.tsv
+finding.txt   = $(MLR) put -q -s size=$(BIN_SIZE) -f @finding.mlr @results.tsv
+matrix.tsv    = $(MLR) put -q -f @matrix.mlr @states.tsv
+map.tsv       = $(MLR) put -q -f @map.mlr @accuracy.tsv @clusters.tsv
+spectrum.svg  = @plot.sh @spectrum.gp @spectrum.tsv @sizes.tsv @threshold.tsv
+matrix.svg    = @plot.sh @matrix.gp @matrix.tsv @threshold.tsv
+accuracy.svg  = @plot.sh @accuracy.gp @accuracy.tsv @rows-accuracy.tsv @random-accuracy.tsv
+map.svg       = @plot.sh @map.gp @map.tsv
+confusion.svg = @plot.sh @confusion.gp @confusion.tsv @results.tsv
+
+include ../rules.mk
