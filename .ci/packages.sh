@@ -8,7 +8,7 @@ declare -A groups=(
     [pipelines]="gnuplot-nox miller"
     [test]="bats"
     [lint]="clang-format clang-tidy libomp-dev shellcheck python3-venv"
-    [bench]="python3-venv time"
+    [bench]="python3-venv time libigraph3"
 )
 
 wanted=()

@@ -40,6 +40,15 @@ degrees() {
     refuses 1 "input:3: 3 fields" graph-stats input
 }
 
+@test "among numbered nodes NA is no target, and a stray word or a row of totals is refused" {
+    paste <(seq 20) <(seq 2 21) >path
+    equal "$( (cat path && tsv '30 NA' '```') | graph-stats | cut -f 1,2 | tail -n 1 | xargs)" "22 20"
+    refuses 1 ":21: column '2': '#REF!' stands among nodes that are numbers" graph-stats <(cat path && tsv '3 #REF!')
+    refuses 1 ":1: " graph-stats <(tsv 'l2 3' && cat path)
+    refuses 1 "looks like a row of totals" graph-stats <(tsv 'from to n' 'a b 1' 'Total  1')
+    equal "$( (cat path && tsv '3 hub' '9 hub') | graph-stats | column nodes)" 22
+}
+
 @test "the published edge lists give their known onions" {
     need_reference
     while read -r file expected; do

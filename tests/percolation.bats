@@ -160,10 +160,10 @@ END
     input=INPUT=$DATA/networks/out.opsahl-powergrid
     phasepipe percolation "$input" BINS=8
     equal "$(grep -c '<svg' out/percolation/report.html)" 5
-    where sample best out/percolation/results.tsv >best
-    near "$(column estimate best)" "$(column threshold best)" 0.07
+    where sample best out/percolation/results.tsv >row
+    near "$(column estimate row)" "$(column threshold row)" 0.07
     # shellcheck disable=SC2016  # awk's variables
-    echo '{ print $1 "\t" $3 "\t" (NR == 1 ? "cluster" : $4) }' >mine.awk
+    printf '%s\n' '{ print $1 "\t" $3 "\t" (NR == 1 ? "cluster" : $4) }' >mine.awk
     ran=$(stages_run percolation "$input" BINS=8 'CLUSTER=awk -f mine.awk')
     [[ $ran == *clusters.tsv* && $ran != *" states.tsv"* && $ran == *report.html* ]]
 }

@@ -47,6 +47,7 @@ ROWS='New York,2020-03-12,12\nNew York,2020-03-13,1.5\n'
 
 @test "case and order of names, extra columns, row order and number spelling make no difference" {
     reads 'CASES,note,Date,Region\n15e-1,,2020-03-13,New York\n12.0,"5"" d",2020-03-12,New York\n'
+    reads "Region,DATE,c_a ses\n$ROWS"
     reads ',region,date,cases\n0,New York,2020-03-12,1.2e1\n1,New York,2020-03-13,+1.50\n'
     reads '#,region,date,cases,x\n0,New York,2020-03-12,12,5" d\n1,New York,2020-03-13,1.5,\n'
 }

@@ -1,12 +1,11 @@
 #include "format/edge_table.h"
 
+#include "format/edge_names.h"
 #include "table/jobs.h"
-#include "table/number.h"
 
 #include <stdlib.h>
 
-/* The empty label comes first, so that in a table of one graph node v has label v + 1. */
-enum { NO_TARGET = 0, EDGES_PER_JOB = 16384 };
+enum { EDGES_PER_JOB = 16384 };
 
 struct edge_table *edge_table_open(const char *path, const struct edge_columns *columns) {
     if (columns->header && columns->no_header)
@@ -19,53 +18,9 @@ struct edge_table *edge_table_open(const char *path, const struct edge_columns *
     edges->target = table_column_at(edges->table, target, COLUMN_LABEL);
     edges->target->labels = edges->source->labels;
     edges->by = columns->by;
+    edges->told = columns->header || columns->no_header;
     labels_add(edges->source->labels, "", 0);
     return edges;
-}
-
-static void check_first_row(const struct edge_table *edges) {
-    const uint32_t *source = edges->source->ids;
-    const uint32_t *target = edges->target->ids;
-    const uint32_t other = target[0] == NO_TARGET ? source[0] : target[0];
-    for (size_t row = 1; row < edges->table->rows; row++)
-        if (source[row] == source[0] || target[row] == source[0] || source[row] == other ||
-            target[row] == other)
-            return;
-    const struct labels *labels = edges->source->labels;
-    table_fail(edges->table, 0, NULL,
-               "'%s' and '%s' could be nodes or a heading; give --header or --no-header",
-               labels_text(labels, source[0]), labels_text(labels, target[0]));
-}
-
-/* pandas writes 7.0 for node 7 in a column that has gaps. Where both spellings occur, this gives
- * the rows the plain one, and returns true. */
-static bool unify_whole_numbers(const struct edge_table *edges) {
-    const struct labels *labels = edges->source->labels;
-    if (!memchr(labels->text.bytes, '.', labels->text.size))
-        return false;
-    uint32_t *plain = cli_allocate(labels->count, sizeof *plain);
-    size_t changed = 0;
-    for (uint32_t id = 0; id < labels->count; id++) {
-        const char *text = labels_text(labels, id);
-        double value;
-        char spelling[NUMBER_ROOM];
-        uint32_t twin = NO_LABEL;
-        if (number_parse(text, labels_size(labels, id), false, &value) > NUMBER_WHOLE &&
-            value == floor(value) && fabs(value) < 1e15) {
-            *number_format(spelling, value, RESULT_DIGITS) = '\0';
-            twin = labels_find(labels, spelling);
-        }
-        plain[id] = twin == NO_LABEL ? id : twin;
-        changed += plain[id] != id;
-    }
-    for (size_t row = 0; row < edges->table->rows && changed > 0; row++) {
-        edges->source->ids[row] = plain[edges->source->ids[row]];
-        edges->target->ids[row] = plain[edges->target->ids[row]];
-    }
-    if (changed > 0)
-        cli_note("took %zu name%s such as 7.0 for the whole number", changed, plural(changed));
-    free(plain);
-    return changed > 0;
 }
 
 /* The table's own columns become the edges, so a large graph is not copied. */
@@ -120,12 +75,7 @@ void edge_table_read(struct edge_table *edges) {
     table_read(table);
     if (table->rows > MOST_EDGES)
         cli_fail("%s: more edges than the limit of %d", table->path, MOST_EDGES);
-    for (size_t row = 0; row < table->rows; row++)
-        if (edges->source->ids[row] == NO_TARGET)
-            table_fail(table, row, edges->source, "the node's name is empty");
-    if (edges->in_doubt && table->rows > 0)
-        check_first_row(edges);
-    if (!unify_whole_numbers(edges) && edges->groups.key_count == 0) {
+    if (!edge_names_settle(edges) && edges->groups.key_count == 0) {
         groups_form_whole(&edges->groups, table);
         edges->networks = cli_allocate(1, sizeof *edges->networks);
         edges->networks[0] = number_in_place(edges);

@@ -34,7 +34,8 @@ struct edge_table {
     struct network *networks; /* one per group */
     struct column *source, *target;
     const char *by;
-    bool in_doubt;
+    bool in_doubt; /* whether the first row is data */
+    bool told;     /* the user settled that */
     atomic_size_t loops, repeats;
 };
 

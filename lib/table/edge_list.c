@@ -85,6 +85,9 @@ static bool numbers_below(const struct sample *sample, size_t row, size_t field)
 }
 
 static bool has_word_above_numbers(const struct sample *sample, size_t row) {
+    if (number_is(sample_cell(sample, row, 0), false) ||
+        number_is(sample_cell(sample, row, 1), false))
+        return false;
     for (size_t field = 0; field < sample->rows[row].count; field++) {
         const char *cell = sample_cell(sample, row, field);
         double value;
@@ -171,6 +174,8 @@ struct table *table_open_edge_list(const char *path, const struct edge_columns *
                            : first_free_field(table, columns->by, *target_field);
     if (!target)
         *target_field = first_free_field(table, columns->by, *source_field);
+    if (!source && !target && table_first_of(table, "source,target"))
+        table_fail_header(table, "name the two columns of nodes with --source and --target");
     if (*source_field == *target_field)
         table_fail_header(table, "source and target are one column; give --source and --target");
     reader->may_end_before = *target_field > *source_field ? *target_field : NO_FIELD;

@@ -25,8 +25,10 @@ void split_rows(struct splitter *splitter, const char *text, size_t size);
 /* The length of the first line with its line end, which is LF, CRLF or CR. */
 size_t split_line_length(const char *text, size_t size);
 
-/* Whether a line starts with # or % as a word of its own. */
+/* Whether a line starts with # or % as a word of its own, or is the fence of pasted text. */
 static inline bool split_is_remark(const char *line) {
+    if (line[0] == '`' && line[1] == '`')
+        return true;
     return (*line == '#' || *line == '%') &&
            (line[1] == ' ' || line[1] == *line || line[1] == '\r' || line[1] == '\n');
 }

@@ -86,16 +86,14 @@ void table_close(struct table *table) {
     free(table);
 }
 
-static int fold(char byte) {
-    return byte == ' ' ? '_' : tolower((unsigned char)byte);
-}
-
 static int compare_loosely(const char *left, const char *right) {
-    while (*left && fold(*left) == fold(*right)) {
-        left++;
-        right++;
+    for (;; left++, right++) {
+        left += strspn(left, " _");
+        right += strspn(right, " _");
+        const int order = tolower((unsigned char)*left) - tolower((unsigned char)*right);
+        if (order != 0 || !*left)
+            return order;
     }
-    return fold(*left) - fold(*right);
 }
 
 static size_t find_by(const struct table *table, const char *name,

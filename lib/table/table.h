@@ -51,7 +51,7 @@ struct table *table_open(const char *path);
 void table_close(struct table *table);
 
 /* The field with this name, or NO_FIELD. Failing an exact match, letter case does not matter, nor
- * do spaces for underscores. */
+ * do spaces and underscores. */
 size_t table_find(const struct table *table, const char *name);
 
 /* The first of these comma-separated names that the table has, as a new string, or NULL. */
