@@ -1,15 +1,20 @@
-# make          builds the tools into build/bin
-# make demo     runs every pipeline on its sample; out/index.html links the reports
-# make test     runs the tests, also under AddressSanitizer and UBSan
-# make lint     checks format and style, and builds with warnings as errors
-# make bench    times the tools against their peers; CASES= picks some
-# make install  copies the tools and pipelines to PREFIX
+# make               builds the tools into build/bin
+# make demo          runs every pipeline on its sample; out/index.html links the reports
+# make test          runs the tests, also under AddressSanitizer and UBSan
+# make test-cluster  runs sharded pipelines on a private Slurm and on GNU parallel
+# make lint          checks format, style and layers, and builds with warnings as errors
+# make fuzz          fuzzes each parser for FUZZ_SECONDS
+# make bench         times the tools against their peers; CASES= picks some
+# make install       copies everything to DESTDIR and PREFIX; make uninstall removes it
+# make dist, deb     pack the source, or a Debian package, into build/
 #
-# demo, test, lint and bench first install the Debian packages that they lack.
+# All but make, install, uninstall and dist first install the Debian packages that they lack.
 
 BUILD = build
 PREFIX = /usr/local
 CFLAGS = -O3 -g
+FUZZ_SECONDS = 600
+VERSION = $(shell sed -n 's/^.define VERSION "\(.*\)"/\1/p' lib/cli/options.c)
 
 # Unfused multiplication and addition give the same sums under every instruction set.
 LANGUAGE = -std=c17 -D_GNU_SOURCE -Ilib -fopenmp -ffp-contract=off -fno-math-errno -fno-trapping-math
@@ -28,18 +33,19 @@ endif
 SOURCES := $(wildcard lib/*/*.c)
 TOOLS := $(patsubst tools/%.c,$(BUILD)/bin/%,$(wildcard tools/*.c))
 UNITS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/*.c))
-PROGRAMS := $(SOURCES) $(wildcard tools/*.c tests/unit/*.c tests/bench/*.c)
-HEADERS := $(wildcard lib/*/*.h tests/unit/*.h)
-SCRIPTS := pipelines/phasepipe .ci/run $(wildcard .ci/*.sh pipelines/*.sh pipelines/*/*.sh tests/*.sh \
-                                                  tests/*.bash tests/*.bats tests/bench/*.sh)
+PROGRAMS := $(SOURCES) $(wildcard tools/*.c tests/unit/*.c tests/bench/*.c tests/fuzz/*.c)
+PARSERS := $(notdir $(wildcard tests/fuzz/inputs/*))
+HEADERS := $(wildcard lib/*/*.h tests/*/*.h)
+SCRIPTS := pipelines/phasepipe .ci/run \
+           $(wildcard $(foreach folder,.ci pipelines pipelines/* tests tests/*,$(folder)/*.sh $(folder)/*.ba[st][hs]))
 LIBRARY = $(BUILD)/libphasepipe.a
 
-.PHONY: all units demo test lint tidy bench install clean
+.PHONY: all units demo test test-cluster lint tidy fuzz bench install uninstall dist deb clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
 all: $(TOOLS) $(BUILD)/bin/phasepipe
-units: $(UNITS)
+units: $(UNITS) $(PARSERS:%=$(BUILD)/replay/%)
 
 $(BUILD)/obj/%.o: %.c Makefile
 	@mkdir -p $(@D)
@@ -58,6 +64,13 @@ $(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(LIBRARY)
 $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(LIBRARY)
 	@$(link)
 
+# A fuzzer's harness takes the place of cli/message.c. With replay.c for libFuzzer, it runs saved inputs.
+$(BUILD)/replay/%: $(addprefix $(BUILD)/obj/tests/fuzz/,%.o harness.o replay.o) $(LIBRARY)
+	@$(link)
+
+$(BUILD)/fuzz/%: $(addprefix $(BUILD)/obj/tests/fuzz/,%.o harness.o) $(LIBRARY)
+	@$(link) -fsanitize=fuzzer
+
 $(BUILD)/bin/phasepipe:
 	@mkdir -p $(@D)
 	@ln -sfr pipelines/phasepipe $@
@@ -73,13 +86,28 @@ test:
 	@$(MAKE) all units BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)'
 	@tests/run.sh $(BUILD)
 
+test-cluster:
+	@.ci/packages.sh build pipelines test cluster
+	@$(MAKE) all
+	@tests/cluster.sh
+
+# clang's OpenMP calls another runtime, and the fuzzers need no threads.
+fuzz:
+	@.ci/packages.sh build fuzz
+	@$(MAKE) --keep-going $(PARSERS:%=fuzz-%) BUILD=$(BUILD)/fuzzing CC=clang WARNINGS=-w \
+	    CFLAGS='$(SANITIZE) -fno-openmp -fsanitize=fuzzer-no-link'
+
+fuzz-%: $(BUILD)/fuzz/%
+	@tests/fuzz/run.sh $(BUILD) $(FUZZ_SECONDS) $*
+
 lint:
 	@.ci/packages.sh build lint
 	@echo clang-format
 	@clang-format --dry-run --Werror $(PROGRAMS) $(HEADERS)
 	@echo shellcheck
-	@shellcheck --external-sources --source-path=SCRIPTDIR $(SCRIPTS)
+	@shellcheck --shell=bash --external-sources --source-path=SCRIPTDIR $(SCRIPTS)
 	@.ci/ruff.sh
+	@.ci/layers.sh
 	@$(MAKE) all tidy BUILD=$(BUILD)/strict CFLAGS='-O1 -Werror'
 
 tidy: $(PROGRAMS:%.c=$(BUILD)/tidy/%.ok)
@@ -97,10 +125,21 @@ bench:
 	@tests/bench/run.sh $(CASES)
 
 install: all
-	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/share/phasepipe"
-	install -m 755 $(TOOLS) "$(DESTDIR)$(PREFIX)/bin"
-	cp -R pipelines samples "$(DESTDIR)$(PREFIX)/share/phasepipe"
-	ln -sf ../share/phasepipe/pipelines/phasepipe "$(DESTDIR)$(PREFIX)/bin/phasepipe"
+	@.ci/install.sh install "$(DESTDIR)$(PREFIX)" $(BUILD)
+
+uninstall:
+	@.ci/install.sh uninstall "$(DESTDIR)$(PREFIX)" $(BUILD)
+
+dist:
+	@mkdir -p $(BUILD)
+	tar --create --gzip --file $(BUILD)/phasepipe-$(VERSION).tar.gz --owner=0 --group=0 --sort=name \
+	    --exclude=__pycache__ --transform 's|^|phasepipe-$(VERSION)/|S' \
+	    Makefile README.md LICENSE lib tools pipelines samples tests .ci .clang-* .ruff.toml .gitignore
+
+deb:
+	@.ci/packages.sh build deb
+	@$(MAKE) all
+	@.ci/deb.sh $(BUILD) $(VERSION)
 
 clean:
 	rm -rf build

@@ -8,8 +8,14 @@ declare -A groups=(
     [pipelines]="gnuplot-nox miller"
     [test]="bats"
     [lint]="clang-format clang-tidy libomp-dev shellcheck python3-venv"
+    [fuzz]="clang libclang-rt-dev libomp-dev"
+    [cluster]="slurmctld slurmd slurm-client parallel iproute2"
+    [deb]="dpkg-dev"
     [bench]="python3-venv time libigraph3"
 )
+
+# Ubuntu has Chromium only as a snap. The test of the reports is skipped there without it.
+! grep -qx ID=debian /etc/os-release || groups[test]+=" chromium"
 
 wanted=()
 for group in "$@"; do

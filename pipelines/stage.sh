@@ -96,7 +96,7 @@ plan() {
 
 # The file appears under its name only when it is whole, and its key only after that.
 run() {
-    local name=$1 command=$2 key=$3 part=.stages/$1.$$.part need file status=0
+    local name=$1 command=$2 key=$3 part=.stages/$1.$$.part need file stem status=0
     for need in "${@:4}"; do
         is_stage[$need]=1
     done
@@ -114,15 +114,23 @@ run() {
     mkdir -p .stages
     [[ ! -e .stages/report.html.command ]] || rm -f report.html
     rm -f "$name" ".stages/$name.key" ".stages/$name".*.part
+    shown=${shown// \{shard\}/}
     printf '%s\n' "${*:4}" "$shown" >".stages/$name.command"
     printf '%s: %s\n' "$name" "$shown"
-    (cd "$PHASEPIPE_CALLER" && bash -e -o pipefail -c "$runnable") </dev/null >"$part" || status=$?
+    if [[ $runnable == *'{shard}'* ]] && [[ $PHASEPIPE_SHARDS != 1 || $PHASEPIPE_RUNNER != local ]]; then
+        # Parts that were made from other inputs must not be taken up.
+        stem=.stages/$name.shard-$PHASEPIPE_SHARDS-$key-$(stat -c %y . "${@:4}" | tail -n +2 | cksum | tr ' ' -)
+        "$PHASEPIPE_SHARE"/shards.sh "$stem" "$runnable" >"$part" || status=$?
+    else
+        (cd "$PHASEPIPE_CALLER" && bash -e -o pipefail -c "${runnable//\{shard\}/}") </dev/null >"$part" || status=$?
+    fi
     if ((status != 0)); then
         rm -f "$part"
         exit "$status"
     fi
     mv "$part" "$name"
     echo "$key" >".stages/$name.key"
+    rm -f ".stages/$name".shard-*
 }
 
 case $1 in

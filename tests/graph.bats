@@ -36,6 +36,7 @@ degrees() {
     equal "$(graph-stats --header input | column nodes)" 3
     equal "$(graph-stats --no-header input | column nodes)" 5
     equal "$(graph-stats --source right --target left input | column nodes)" 3
+    refuses 1 "no row has two columns" graph-stats <(printf 'a|b\nb|c\n')
     printf '1 2\n2 3\n3 New York\n' >input
     refuses 1 "input:3: 3 fields" graph-stats input
 }

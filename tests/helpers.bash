@@ -2,7 +2,7 @@
 # shellcheck disable=SC2034,SC2154  # bats shares its variables with the test files
 
 bats_require_minimum_version 1.8.0
-ROOT=$(readlink -f "$BATS_TEST_DIRNAME/..")
+ROOT=$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/..")
 FIXTURES=$ROOT/tests/fixtures
 DATA=${PHASEPIPE_REFERENCE:-$ROOT/../shared}/data
 EXPECTED=${PHASEPIPE_REFERENCE:-$ROOT/../shared}/expected

@@ -1,6 +1,8 @@
 #!/usr/bin/env bats
 # What holds for every tool.
 
+# shellcheck disable=SC2154  # bats sets $stderr
+
 load helpers
 
 tools() {
@@ -18,13 +20,72 @@ tools() {
     done
 }
 
+# Runs the example in a tool's help, in a folder of its own, and records the tool's first call: its
+# options in `options`, and its input, if it reads one, in the file "input".
+run_example() {
+    mkdir -p "$1/spy"
+    cd "$1" || return
+    cat >spy/"$1" <<END
+#!/usr/bin/env bash
+if mkdir spy/called 2>/dev/null; then
+    : >spy/call
+    for word; do printf '%s\\0' "\$word" >>spy/call; done
+    tee spy/stdin | ${PHASEPIPE_BIN@Q}/$1 "\$@"
+else
+    ${PHASEPIPE_BIN@Q}/$1 "\$@"
+fi
+END
+    chmod +x spy/"$1"
+    "$1" --help >spy/help
+    sed '1,/^Example:/d' spy/help >spy/example
+    PATH=$PWD/spy:$PATH bash -e -o pipefail spy/example </dev/null >spy/result
+    between "$(wc -l <spy/result)" 2 1e9
+    mapfile -d '' options <spy/call
+    if [[ -s spy/stdin ]]; then
+        mv spy/stdin input
+    elif grep -q '^Usage: .*FILE' spy/help; then
+        cp "${options[-1]}" input
+        unset 'options[-1]'
+    fi
+}
+
 # bats test_tags=slow
-@test "the example in every tool's help runs and writes rows" {
+@test "every tool: its example, threads, a full disk, a closed pipe, and empty or wrong input" {
     for tool in $(tools); do
         echo "$tool"
-        mkdir "$tool"
-        "$tool" --help | sed '1,/^Example:/d' >"$tool/example"
-        (cd "$tool" && bash -e -o pipefail example >result && [[ $(wc -l <result) -gt 1 ]])
+        cd "$BATS_TEST_TMPDIR"
+        run_example "$tool"
+        call=("$tool" "${options[@]}" --quiet)
+        [[ ! -e input ]] || call+=(input)
+        "${call[@]}" -j 1 >one
+        "${call[@]}" -j 2 | cmp - one
+        refuses 1 "No space left" bash -c '"$@" >/dev/full' - "${call[@]}"
+        "${call[@]}" 2>messages | true
+        [[ ! -s messages ]]
+        [[ -e input ]] || continue
+
+        head -n 1 input >header
+        mv header input
+        run --separate-stderr "${call[@]}"
+        # Either a header alone, or a message.
+        [[ $status.${#lines[@]} == 0.1 || ($status == 1 && $stderr == "$tool: "*) ]]
+        : >input
+        refuses 1 "the input is empty" "${call[@]}"
+        printf 'alpha\nbeta\n' >input
+        run -1 --separate-stderr "${call[@]}"
+        [[ $stderr == "$tool: input:"* ]]
+    done
+}
+
+# bats test_tags=slow
+@test "every count has a limit, and is refused with it in 1 GB of memory" {
+    ulimit -v 1000000
+    for tool in $(tools); do
+        for option in $("$tool" --help | grep -oE -- '--[a-z-]+=N\b'); do
+            status=0
+            "$tool" "${option%N}1e18" </dev/null 2>message || status=$?
+            equal "$tool $status $(grep -c "^$tool: ${option%=N}: 1e18 is above the limit of [0-9]" message)" "$tool 2 1"
+        done
     done
 }
 
@@ -37,12 +98,6 @@ tools() {
     refuses 2 "reads one file" covid-clean a b
     refuses 2 "is not I/N" gen-cases --shard 4/3
     equal "$(gen-cases --regions 1 --days 1e2 | wc -l)" 101
-}
-
-@test "a full disk is an error, and a closed pipe is not" {
-    refuses 1 "No space left" bash -c 'gen-cases >/dev/full'
-    gen-cases --regions 1e6 2>messages | head -n 1
-    [[ ! -s messages ]]
 }
 
 @test "a tool that would wait on a terminal shows its usage" {

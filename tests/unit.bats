@@ -9,3 +9,9 @@ load helpers
         ASAN_OPTIONS=exitcode=99 "$PHASEPIPE_BIN/../unit/$(basename "$source" .c)"
     done
 }
+
+@test "the fuzzers' saved inputs pass" {
+    for inputs in "$ROOT"/tests/fuzz/inputs/*; do
+        "$PHASEPIPE_BIN/../replay/${inputs##*/}" "$inputs"/*
+    done
+}

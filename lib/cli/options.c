@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "cli/manual.h"
 #include "cli/option_value.h"
 
 #include <argp.h>
@@ -63,6 +64,21 @@ static void print_help(struct argp *parser, const struct about *about) {
     list_free(&lines);
 }
 
+/* make install asks for these with --print-man-page and --print-completion. */
+static void print_for_installation(const char *what, const struct about *about,
+                                   const struct argp_option *entries) {
+    const char *helps[MOST_OPTIONS] = {0};
+    for (size_t i = 0; i < table_size; i++)
+        helps[i] = entries[i].doc;
+    if (strcmp(what, "man-page") == 0)
+        manual_print_page(about, table, helps, table_size, VERSION);
+    else if (strcmp(what, "completion") == 0)
+        manual_print_completion(table, table_size);
+    else
+        return;
+    exit(fflush(stdout) == 0 ? 0 : 1);
+}
+
 static void add_options(const struct option_spec *options) {
     for (; options->name && table_size < MOST_OPTIONS; options++)
         table[table_size++] = *options;
@@ -100,6 +116,8 @@ const char *cli_parse(int argc, char **argv, const struct about *about,
                                           .arg = table[i].argument,
                                           .doc = option_value_describe(&table[i]),
                                           .group = (int)i + 1};
+    if (argc == 2 && strncmp(argv[1], "--print-", 8) == 0)
+        print_for_installation(argv[1] + 8, about, entries);
     struct argp parser = {entries, take, .args_doc = about->input ? "[FILE]" : NULL};
     struct about input = *about;
     argv[0] = program_invocation_short_name;

@@ -57,6 +57,13 @@ static void check_rows(const struct edge_table *edges) {
     for (size_t row = 0; row < table->rows; row++)
         if (edges->source->ids[row] == NO_TARGET)
             table_fail(table, row, edges->source, "the node's name is empty");
+    size_t lone = 0;
+    while (lone < table->rows && edges->target->ids[lone] == NO_TARGET)
+        lone++;
+    if (lone == table->rows && !edges->told && strcmp(table->names[0], "1") == 0)
+        table_fail(table, 0, NULL,
+                   "no row has two columns, as an edge needs; if these are isolated nodes, give "
+                   "--no-header");
     const size_t last = table->rows - 1;
     const char *name = labels_text(edges->source->labels, edges->source->ids[last]);
     if (!edges->told && edges->target->ids[last] == NO_TARGET &&

@@ -117,8 +117,8 @@ static bool run_fold(const struct problem *problem, size_t task, uint64_t seed, 
     network.hidden = dense_add(problem->width, settings->hidden, &parameters);
     network.output = dense_add(settings->hidden, outputs, &parameters);
     network.inputs =
-        calloc(batch * (problem->width + 2 * settings->hidden + outputs), sizeof(float));
-    uint32_t *order = calloc(problem->count, sizeof *order);
+        calloc(batch * (problem->width + 2 * settings->hidden + outputs) + 1, sizeof(float));
+    uint32_t *order = calloc(problem->count + 1, sizeof *order);
     const bool ready =
         adam_create(parameters, &network.adam) == STATUS_OK && network.inputs && order;
     if (ready) {

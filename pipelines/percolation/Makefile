@@ -15,8 +15,8 @@ STEPS = 200
 ## Values of phi for the confusion scheme.
 CONFUSION_STEPS = 1000
 ## The clustering. It reads bin phi label x1..xK on standard input, and writes bin, label and cluster
-## for each row; with phi, tsne1 and tsne2 its map is drawn too.
-CLUSTER = tsne-kmeans --noise 0.01
+## for each row; with phi, tsne1 and tsne2 its map is drawn too. {shard} is where SHARDS puts --shard.
+CLUSTER = tsne-kmeans --noise 0.01 {shard}
 ## Seed of the samples and realisations.
 SEED = 1
 ## sample, or paper for every bin of a graph of 1,000 nodes.
@@ -43,8 +43,8 @@ rows-accuracy.tsv   = tsne-kmeans --cluster-on rows @states.tsv | cluster-score
 
 chosen-bins.tsv   = $(MLR) put -q -f @choose.mlr @accuracy.tsv @bins.tsv @random-bins.tsv
 chosen-states.tsv = $(percolate) --steps $(CONFUSION_STEPS) --bins @chosen-bins.tsv $(graph)
-confusion.tsv     = confusion-score --seed $(SEED) @chosen-states.tsv
-estimates.tsv     = confusion-score --seed $(SEED) --summary @chosen-states.tsv
+confusion.tsv     = confusion-score --seed $(SEED) {shard} @chosen-states.tsv
+estimates.tsv     = confusion-score --seed $(SEED) --summary {shard} @chosen-states.tsv
 
 results.tsv   = $(MLR) put -q -f @results.mlr @threshold.tsv @accuracy.tsv @random-accuracy.tsv @estimates.tsv
 finding.txt   = $(MLR) put -q -s size=$(BIN_SIZE) -f @finding.mlr @results.tsv

@@ -1,0 +1,24 @@
+/* Stored models. */
+#include "format/esn_table.h"
+#include "harness.h"
+
+static void run_esn(const char *path) {
+    struct esn_table models = esn_table_open(path);
+    while (esn_table_next(&models))
+        for (size_t row = 0; row < models.table->rows; row++) {
+            const struct reservoir_design design = esn_table_design(&models, row);
+            struct esn_model model;
+            struct reservoir reservoir;
+            cli_check(esn_model_create(&design, &model));
+            esn_table_model(&models, row, &model);
+            cli_check(reservoir_create(&design, &reservoir));
+            cli_check(esn_predict(&reservoir, &model, 1, 2,
+                                  cli_allocate(2 * design.inputs, sizeof(double))));
+        }
+}
+
+void fuzz(const char *path, const char *text, size_t size) {
+    (void)text;
+    (void)size;
+    run_esn(path);
+}
