@@ -17,7 +17,8 @@ FUZZ_SECONDS = 600
 VERSION = $(shell sed -n 's/^.define VERSION "\(.*\)"/\1/p' lib/cli/options.c)
 
 # Unfused multiplication and addition give the same sums under every instruction set.
-LANGUAGE = -std=c17 -D_GNU_SOURCE -Ilib -fopenmp -ffp-contract=off -fno-math-errno -fno-trapping-math
+LANGUAGE = -std=c17 -D_GNU_SOURCE -Ilib -fopenmp -ffp-contract=off -fno-math-errno -fno-trapping-math \
+           -fno-plt
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
            -Wformat=2 -Wvla -Wundef -Wwrite-strings
 # Each tool loads only the libraries that it calls. lib/num/blas.h says how OpenBLAS gets behind GSL.

@@ -50,8 +50,9 @@ static inline void buffer_append(struct buffer *buffer, const char *bytes, size_
 /* Appends the bytes and a NUL, and returns where they start. */
 static inline size_t buffer_append_string(struct buffer *buffer, const char *bytes, size_t size) {
     const size_t start = buffer->size;
-    buffer_room(buffer, size + 1)[size] = '\0';
-    buffer_append(buffer, bytes, size);
-    buffer->size++;
+    char *end = buffer_room(buffer, size + 1);
+    buffer->size += size + 1;
+    end[size] = '\0';
+    memcpy(end, bytes, size);
     return start;
 }

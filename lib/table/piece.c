@@ -10,28 +10,30 @@ static int shown(size_t size) {
     return size < SHOWN_BYTES ? (int)size : SHOWN_BYTES;
 }
 
-static void store(struct piece *piece, size_t index, const char *text, size_t size) {
-    const struct reader *reader = piece->table->reader;
-    const struct column *column = reader->columns[index];
-    struct cell *cell = &piece->cells[piece->rows * reader->column_count + index];
-    cell->size = (uint32_t)size;
-    if (column_is_interned(column)) {
-        cell->key = labels_key(text, size);
-        cell->start = 0;
-        if (!labels_key_is_hash(cell->key))
-            return;
-    } else if (column->type != COLUMN_TEXT) {
-        cell->start = number_parse(text, size, reader->sample.separator == ';', &cell->number);
-        if (cell->start == NUMBER_INVALID && !piece->row_fault)
-            piece->row_fault = cli_format("column '%s': '%.*s' is not a number",
-                                          piece->table->names[column->field], shown(size), text);
+static void store_number(struct piece *piece, const struct column *column, struct cell *cell,
+                         const char *text, size_t size) {
+    cell->start = number_parse(text, size, piece->splitter.separator == ';', &cell->number);
+    if (cell->start == NUMBER_INVALID && !piece->row_fault)
+        piece->row_fault = cli_format("column '%s': '%.*s' is not a number",
+                                      piece->table->names[column->field], shown(size), text);
+}
+
+static inline void store(struct piece *piece, const struct column *column, const char *text,
+                         size_t size) {
+    struct cell *cell = &piece->row[column->index];
+    if (!column->is_interned && column->type != COLUMN_TEXT) {
+        store_number(piece, column, cell, text, size);
         return;
     }
-    cell->start = (uint32_t)buffer_append_string(&piece->strings, text, size);
+    *cell = (struct cell){.key = column->is_interned ? labels_key(text, size) : 0,
+                          .size = (uint32_t)size};
+    if (labels_key_is_hash(cell->key))
+        cell->start = (uint32_t)buffer_append_string(&piece->strings, text, size);
 }
 
 /* A stray quote may be closed by one many lines later, which hides the rows in between. */
-static bool holds_rows(const struct piece *piece, const char *text, size_t size) {
+__attribute__((cold)) static bool holds_rows(const struct piece *piece, const char *text,
+                                             size_t size) {
     size_t separators = 0;
     for (size_t i = 0; i < size; i++)
         separators += text[i] == piece->splitter.separator;
@@ -50,12 +52,10 @@ static void take_cell(void *bytes, size_t size, void *context) {
         piece->reach = piece->fields;
     if (piece->splitter.line != piece->splitter.row_line && holds_rows(piece, text, size))
         piece->swallowed = true;
-    if (field >= piece->table->width)
-        return;
-    const struct reader *reader = piece->table->reader;
-    for (size_t i = reader->column_of_field[field]; i != NO_FIELD;
-         i = reader->columns[i]->same_field)
-        store(piece, i, text, size);
+    if (field < piece->width)
+        for (const struct column *column = piece->column_of_field[field]; column;
+             column = column->same_field)
+            store(piece, column, text, size);
 }
 
 /* The length of the first line, without its line end. */
@@ -75,7 +75,8 @@ static bool repeats_header(const struct piece *piece, const char *row, size_t si
            memcmp(row, sample->text.bytes + header->start, size) == 0;
 }
 
-static char *describe_fault(const struct piece *piece, const char *row, size_t size) {
+__attribute__((cold)) static char *describe_fault(const struct piece *piece, const char *row,
+                                                  size_t size) {
     const size_t width = piece->table->width;
     const int length = shown(bare_length(row, size));
     if (piece->swallowed)
@@ -91,10 +92,11 @@ static char *describe_fault(const struct piece *piece, const char *row, size_t s
     return cli_format("%s", piece->row_fault);
 }
 
-static void reserve_row(struct piece *piece) {
-    piece->cells =
-        cli_reserve(piece->cells, &piece->cell_capacity,
-                    (piece->rows + 1) * piece->table->reader->column_count, sizeof *piece->cells);
+static inline void reserve_row(struct piece *piece) {
+    const size_t count = piece->table->reader->column_count;
+    piece->cells = cli_reserve(piece->cells, &piece->cell_capacity, (piece->rows + 1) * count,
+                               sizeof *piece->cells);
+    piece->row = piece->cells + piece->rows * count;
 }
 
 static void take_row(void *context) {
@@ -128,6 +130,8 @@ void piece_parse(struct piece *piece, const struct table *table) {
     free(piece->row_fault);
     piece->fault = piece->row_fault = NULL;
     piece->table = table;
+    piece->width = table->width;
+    piece->column_of_field = table->reader->column_of_field;
     piece->rows = piece->fields = piece->reach = piece->strings.size = piece->lines.count = 0;
     piece->swallowed = false;
     piece->splitter = (struct splitter){table->reader->sample.separator, take_cell, take_row,

@@ -15,6 +15,8 @@ struct cell {
 struct piece {
     _Alignas(APART) struct splitter splitter;
     const struct table *table;
+    size_t width;                          /* the table's, */
+    struct column *const *column_of_field; /* and its reader's, kept at hand */
     struct buffer text;
 
     struct cell *cells; /* row by row, one for each column that was asked for */
@@ -27,6 +29,7 @@ struct piece {
     size_t fault_line;
 
     /* The row being read. */
+    struct cell *row;
     size_t fields, reach;
     char *row_fault;
     bool swallowed; /* a quoted cell holds what look like whole rows */

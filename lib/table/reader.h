@@ -33,17 +33,12 @@ struct reader {
 
     struct column **columns;
     size_t column_count, column_capacity;
-    size_t *column_of_field; /* the last one asked for, or NO_FIELD */
+    struct column **column_of_field; /* the last one asked for, or NULL */
 
     size_t row_capacity;
     struct line_runs lines;
     struct buffer open_row; /* text of a row whose quote was open at the end of a block */
 };
-
-/* Dates are read as labels, so that each distinct one is parsed once. */
-static inline bool column_is_interned(const struct column *column) {
-    return column->type == COLUMN_LABEL || column->is_date;
-}
 
 /* Opens the source and takes its sample. */
 struct reader *reader_open(const char *path, bool edge_list);

@@ -21,7 +21,7 @@ static void reserve_rows(struct table *table, size_t rows) {
     reader->row_capacity = rows > 2 * reader->row_capacity ? rows : 2 * reader->row_capacity;
     for (size_t i = 0; i < reader->column_count; i++) {
         struct column *column = reader->columns[i];
-        if (column_is_interned(column))
+        if (column->is_interned)
             column->ids = cli_resize(column->ids, reader->row_capacity, sizeof(uint32_t));
         else if (column->type == COLUMN_TEXT)
             column->starts = cli_resize(column->starts, reader->row_capacity, sizeof(size_t));
@@ -32,7 +32,7 @@ static void reserve_rows(struct table *table, size_t rows) {
 
 static inline void append_cell(struct column *column, size_t row, const struct cell *cell,
                                const char *strings) {
-    if (column_is_interned(column)) {
+    if (column->is_interned) {
         column->ids[row] =
             labels_add_keyed(column->labels, cell->key, strings + cell->start, cell->size);
     } else if (column->type == COLUMN_TEXT) {

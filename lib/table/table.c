@@ -31,11 +31,10 @@ struct table *reader_start(struct reader *reader, size_t row, bool header) {
     *table = (struct table){.path = reader->source.name, .reader = reader};
     table->width = header ? first->reach : sample->width > 2 ? sample->width : 2;
     table->names = cli_allocate(table->width, sizeof *table->names);
-    reader->column_of_field = cli_allocate(table->width, sizeof(size_t));
+    reader->column_of_field = cli_allocate(table->width, sizeof *reader->column_of_field);
     for (size_t field = 0; field < table->width; field++) {
         table->names[field] =
             header ? sample_cell(sample, row, field) : cli_format("%zu", field + 1);
-        reader->column_of_field[field] = NO_FIELD;
     }
     reader->header_row = row;
     reader->first_row = row + header;
@@ -157,10 +156,12 @@ struct column *table_column_at(struct table *table, size_t field, enum column_ty
                               .is_date = type == COLUMN_DATE ||
                                          (type == COLUMN_TIME && holds_dates(table, field)),
                               .labels = &column->own_labels,
+                              .index = reader->column_count,
                               .same_field = reader->column_of_field[field]};
     reader->columns = cli_reserve(reader->columns, &reader->column_capacity,
                                   reader->column_count + 1, sizeof *reader->columns);
-    reader->column_of_field[field] = reader->column_count;
+    column->is_interned = type == COLUMN_LABEL || column->is_date;
+    reader->column_of_field[field] = column;
     reader->columns[reader->column_count++] = column;
     return column;
 }
@@ -178,7 +179,7 @@ struct column *table_column(struct table *table, const char *name, enum column_t
 }
 
 bool table_is_taken(const struct table *table, size_t field) {
-    return table->reader->column_of_field[field] != NO_FIELD;
+    return table->reader->column_of_field[field] != NULL;
 }
 
 size_t table_line(const struct table *table, size_t row) {

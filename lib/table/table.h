@@ -29,7 +29,9 @@ struct column {
 
     /* The reader's own. */
     struct labels own_labels;
-    size_t same_field; /* the index of an earlier column of this field, or NO_FIELD */
+    size_t index;
+    bool is_interned;          /* dates are too, so that each distinct one is parsed once */
+    struct column *same_field; /* an earlier column of this field, or NULL */
     size_t *starts;
     struct buffer text;
     unsigned forms;
