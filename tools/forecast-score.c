@@ -6,9 +6,12 @@ static const struct about about = {
         "cumulative_error is |sum truth - sum forecast| / sum truth, and nmae is "
         "sum |truth - forecast| / sum truth; both are NA where the truth is 0. A forecast of "
         "NA counts as the worst, and its errors are Inf. A missing truth is left out, and so "
-        "is a forecast that reaches past the end of the truth.",
-    .input = "forecasts: keys, origin, the time, days, and the truth's column of values.",
-    .output = "the keys, origin, n (rows scored), cumulative_error, nmae, mae and mse. --summary "
+        "is a forecast that reaches past the end of the truth. Quantiles are scored by their "
+        "medians, and also by wis, the weighted interval score: twice the mean pinball loss.",
+    .input = "forecasts: keys, origin, the time, days, and the truth's column of values; for "
+             "quantiles also their level, in quantile.",
+    .output = "the keys, origin, n (rows scored), cumulative_error, nmae, mae and mse; for "
+              "quantiles also wis, coverage_50 and coverage_90. --summary "
               "gives their _median and _mean per group and 'overall'. --baseline adds a _ratio of "
               "each on the common origins; in a summary, of the medians of the first two and the "
               "means of the others, beside the baseline's own.",

@@ -149,15 +149,6 @@ enum status esn_train(const struct reservoir *reservoir, const struct esn_settin
     return status;
 }
 
-/* Four partial sums, so that additions overlap. */
-static double read_out(const double *readout, const double *state, size_t nodes, size_t lanes) {
-    double sums[4] = {0};
-    for (size_t node = 0; node < nodes; node += 4)
-        for (size_t i = 0; i < 4; i++)
-            sums[i] += node + i < nodes ? readout[node + i] * state[(node + i) * lanes] : 0;
-    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
-}
-
 enum status esn_predict(const struct reservoir *reservoir, const struct esn_model *models,
                         size_t count, size_t horizon, double *forecasts) {
     const size_t nodes = reservoir->design.nodes;
@@ -174,8 +165,8 @@ enum status esn_predict(const struct reservoir *reservoir, const struct esn_mode
         for (size_t lane = 0; lane < count; lane++)
             for (size_t k = 0; k < inputs; k++) {
                 const struct esn_model *model = &models[lane];
-                const double output =
-                    read_out(model->readout + k * nodes, run.state + lane, nodes, run.lanes);
+                const double output = reservoir_read_out(model->readout + k * nodes,
+                                                         run.state + lane, nodes, run.lanes);
                 const double value = model->center[k] + model->spread[k] * output;
                 run.input[k * run.lanes + lane] = output;
                 forecasts[(lane * horizon + step) * inputs + k] = isfinite(value) ? value : NAN;

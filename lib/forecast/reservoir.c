@@ -135,3 +135,15 @@ VECTORIZED void reservoir_step(struct reservoir_run *run) {
     run->spare = run->state;
     run->state = next;
 }
+
+/* Four partial sums, so that additions overlap. */
+double reservoir_read_out(const double *readout, const double *state, size_t nodes, size_t lanes) {
+    double sums[4] = {0};
+    size_t node = 0;
+    for (; node + 4 <= nodes; node += 4)
+        for (size_t i = 0; i < 4; i++)
+            sums[i] += readout[node + i] * state[(node + i) * lanes];
+    for (size_t i = 0; node + i < nodes; i++)
+        sums[i] += readout[node + i] * state[(node + i) * lanes];
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}

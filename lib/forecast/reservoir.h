@@ -48,3 +48,6 @@ enum status reservoir_run_create(const struct reservoir *reservoir, size_t lanes
 void reservoir_run_free(struct reservoir_run *run);
 
 void reservoir_step(struct reservoir_run *run);
+
+/* The sum of readout[node] * state[node * lanes]. */
+double reservoir_read_out(const double *readout, const double *state, size_t nodes, size_t lanes);

@@ -9,6 +9,9 @@ enum measure {
     MEASURE_NMAE,       /* sum |truth - forecast| / sum |truth| */
     MEASURE_MAE,
     MEASURE_MSE,
+    MEASURE_WIS,         /* twice the mean pinball loss, which for a point forecast is its MAE */
+    MEASURE_COVERAGE_50, /* the share of truths within the central interval, ends included */
+    MEASURE_COVERAGE_90,
     MEASURE_COUNT,
 };
 
@@ -16,11 +19,18 @@ enum measure {
 struct score_sums {
     size_t rows;
     double truth, truth_size, difference, error, squared_error;
+    size_t quantile_rows;
+    double interval_score, inside_50, inside_90;
 };
 
 /* A missing truth is left out. A missing forecast is the worst there is: its errors are infinite.
  */
 void score_add(struct score_sums *sums, double truth, double forecast);
+
+/* Adds the quantiles of a row, whose median goes to score_add. Coverage is NaN without the levels
+ * that bound its interval, and a missing quantile covers nothing. */
+void score_add_quantiles(struct score_sums *sums, double truth, const double *levels,
+                         const double *values, size_t count);
 
 /* The relative errors are NaN where the truth is zero. */
 struct score {

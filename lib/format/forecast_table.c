@@ -13,14 +13,20 @@ void put_forecast_header(struct output *output, const struct groups *groups,
     end_row(output);
 }
 
+void put_forecast_start(struct output *output, const char *keys, double origin, size_t horizon,
+                        double time, double days, bool is_date) {
+    put_cells(output, keys);
+    put_time(output, origin, is_date);
+    put_count(output, horizon);
+    put_time(output, time, is_date);
+    put_real(output, days);
+}
+
 void put_forecast(struct output *output, const char *keys, const struct series *forecast,
                   bool is_date) {
     for (size_t row = 0; row < forecast->length; row++) {
-        put_cells(output, keys);
-        put_time(output, forecast->start, is_date);
-        put_count(output, row + 1);
-        put_time(output, series_time(forecast, row + 1), is_date);
-        put_real(output, forecast->step);
+        put_forecast_start(output, keys, forecast->start, row + 1, series_time(forecast, row + 1),
+                           forecast->step, is_date);
         put_reals(output, forecast->values + row * forecast->width, forecast->width);
         end_row(output);
     }
@@ -52,11 +58,50 @@ static void check_times(const struct forecast_table *forecasts, const struct for
                        table_line(forecasts->table, rows[i - 1]));
 }
 
+/* Orders each time's rows by level, and leaves the medians, stored at `medians`, as the rows. */
+static void split_by_level(const struct forecast_table *forecasts, uint32_t *rows,
+                           struct forecast *forecast, uint32_t *medians) {
+    const double *times = forecasts->time->numbers;
+    const double *levels = forecasts->quantile->numbers;
+    const size_t count = forecast->length;
+    forecast->quantile_rows = rows;
+    forecast->rows = medians;
+    forecast->length = 0;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        for (; end < count && times[rows[end]] == times[rows[first]]; end++)
+            if (!(levels[rows[end]] > 0 && levels[rows[end]] < 1))
+                table_fail(forecasts->table, rows[end], forecasts->quantile,
+                           "a level must lie between 0 and 1");
+        rows_sort(rows + first, end - first, levels);
+        const size_t before = forecast->length;
+        for (size_t i = first; i < end; i++) {
+            if (i > first && levels[rows[i]] == levels[rows[i - 1]])
+                table_fail(forecasts->table, rows[i], forecasts->quantile,
+                           "this level is also on line %zu; name the columns that tell such rows "
+                           "apart with --by",
+                           table_line(forecasts->table, rows[i - 1]));
+            if (levels[rows[i]] == 0.5)
+                medians[forecast->length++] = rows[i];
+        }
+        if (forecast->length == before)
+            table_fail(forecasts->table, rows[first], forecasts->quantile,
+                       "the quantiles of this origin and time lack the level 0.5");
+        if (first > 0 && end - first != forecast->levels)
+            table_fail(forecasts->table, rows[first], forecasts->quantile,
+                       "this time has %zu levels and the one before has %zu", end - first,
+                       forecast->levels);
+        forecast->levels = end - first;
+    }
+}
+
 static void split_by_origin(struct forecast_table *forecasts, const struct column *origin,
                             const struct series_table *series) {
     const struct groups *groups = &forecasts->groups;
     const double *times = forecasts->time->numbers;
     size_t capacity = 0;
+    if (forecasts->quantile)
+        forecasts->medians = cli_allocate(forecasts->table->rows, sizeof *forecasts->medians);
+    size_t median_count = 0;
     forecasts->starts = cli_allocate(groups->count + 1, sizeof *forecasts->starts);
     for (size_t group = 0; group < groups->count; group++) {
         uint32_t *rows = groups->rows + groups->starts[group];
@@ -68,11 +113,18 @@ static void split_by_origin(struct forecast_table *forecasts, const struct colum
                    (!origin || origin->numbers[rows[end]] == origin->numbers[rows[first]]))
                 end++;
             rows_sort(rows + first, end - first, times);
-            const uint32_t own = forecasts->series_of[group];
+            const uint32_t own = series ? forecasts->series_of[group] : NO_LABEL;
             const double step = own == NO_LABEL ? 1 : series->items[own].step;
-            const struct forecast forecast = {
-                group, origin ? origin->numbers[rows[first]] : times[rows[first]] - step,
-                rows + first, end - first};
+            struct forecast forecast = {.group = group,
+                                        .origin = origin ? origin->numbers[rows[first]]
+                                                         : times[rows[first]] - step,
+                                        .rows = rows + first,
+                                        .length = end - first};
+            if (forecasts->quantile) {
+                split_by_level(forecasts, rows + first, &forecast,
+                               forecasts->medians + median_count);
+                median_count += forecast.length;
+            }
             check_times(forecasts, &forecast);
             forecasts->items = cli_reserve(forecasts->items, &capacity, forecasts->count + 1,
                                            sizeof *forecasts->items);
@@ -84,22 +136,47 @@ static void split_by_origin(struct forecast_table *forecasts, const struct colum
 
 struct forecast_table forecast_table_read(struct table *table, const char *value, const char *by,
                                           const struct series_table *series, bool or_series) {
-    const enum column_type time_type = series->clock.is_date ? COLUMN_DATE : COLUMN_TIME;
+    const struct clock clock = series ? series->clock : (struct clock){"date", true};
+    const enum column_type time_type = clock.is_date ? COLUMN_DATE : COLUMN_TIME;
     struct forecast_table forecasts = {.table = table};
     const struct column *origin = or_series && table_find(table, "origin") == NO_FIELD
                                       ? NULL
                                       : table_column(table, "origin", time_type, NULL);
-    forecasts.time = table_column(table, series->clock.name, time_type, "--time");
+    forecasts.time = table_column(table, clock.name, time_type, series ? "--time" : NULL);
     forecasts.value = table_column(table, value, COLUMN_NUMBER, NULL);
     if (table_find(table, "days") != NO_FIELD)
         forecasts.days = table_column(table, "days", COLUMN_NUMBER, NULL);
+    if (table_find(table, "quantile") != NO_FIELD)
+        forecasts.quantile = table_column(table, "quantile", COLUMN_NUMBER, NULL);
     forecasts.groups = groups_choose(table, by, SERIES_KEYS);
     table_read(table);
-    if (table->rows > 0 && forecasts.time->is_date != series->clock.is_date)
+    if (series && table->rows > 0 && forecasts.time->is_date != series->clock.is_date)
         table_fail(table, 0, forecasts.time, "these are dates, but %s has numbers for times",
                    series->table->path);
     groups_form(&forecasts.groups, table);
-    forecasts.series_of = groups_match(&forecasts.groups, table, &series->groups, series->table);
+    if (series)
+        forecasts.series_of =
+            groups_match(&forecasts.groups, table, &series->groups, series->table);
     split_by_origin(&forecasts, origin, series);
     return forecasts;
+}
+
+bool forecast_truth(const struct forecast_table *forecasts, uint32_t row,
+                    const struct series *truth, double *sum) {
+    const double days = forecasts->days ? forecasts->days->numbers[row] : truth->step;
+    const double steps = round(days / truth->step);
+    if (!(steps >= 1 && steps < 1e9 && fabs(days / truth->step - steps) < 1e-3))
+        table_fail(forecasts->table, row, forecasts->days,
+                   "%g is not a whole number of the truth's steps of %g", days, truth->step);
+    ptrdiff_t last;
+    const double time = forecasts->time->numbers[row];
+    if (!series_row_at(truth, time, &last))
+        table_fail(forecasts->table, row, forecasts->time, "%s falls between the truth's times",
+                   time_text(time, forecasts->time->is_date));
+    if (last + 1 < (ptrdiff_t)steps || last >= (ptrdiff_t)truth->length)
+        return false;
+    *sum = 0;
+    for (ptrdiff_t i = last + 1 - (ptrdiff_t)steps; i <= last; i++)
+        *sum += truth->values[i];
+    return true;
 }

@@ -6,11 +6,6 @@
 #include <stdlib.h>
 #include <strings.h>
 
-struct span {
-    double from, to;
-    size_t every;
-};
-
 static double parse_time(const char *text, bool is_date, double if_empty) {
     if (!*text)
         return if_empty;
@@ -22,9 +17,9 @@ static double parse_time(const char *text, bool is_date, double if_empty) {
     return number;
 }
 
-static struct span parse_span(const char *when, bool is_date) {
-    struct span span = {-INFINITY, INFINITY, 1};
-    if (strcasecmp(when, "all") == 0 || strcasecmp(when, "last") == 0)
+struct origin_span origin_span_parse(const char *when, bool is_date) {
+    struct origin_span span = {-INFINITY, INFINITY, 1, strcasecmp(when, "last") == 0};
+    if (strcasecmp(when, "all") == 0 || span.last)
         return span;
     struct list parts = list_split(when, ':');
     span.from = parse_time(parts.items[0], is_date, -INFINITY);
@@ -41,18 +36,17 @@ static struct span parse_span(const char *when, bool is_date) {
 
 /* Every Nth row is counted from FROM, or else from day 0, so that all groups share their origins.
  */
-static bool in_span(const struct span *span, const struct series *series, size_t row) {
-    const double time = series_time(series, row) + 1e-3 * series->step;
-    if (time < span->from || time - 2e-3 * series->step > span->to)
+bool origin_span_has(const struct origin_span *span, double time, double step) {
+    time += 1e-3 * step;
+    if (time < span->from || time - 2e-3 * step > span->to)
         return false;
-    const double steps = (time - (isinf(span->from) ? 0 : span->from)) / series->step;
+    const double steps = (time - (isinf(span->from) ? 0 : span->from)) / step;
     return span->every == 1 || fmod(floor(steps), (double)span->every) == 0;
 }
 
 struct origins origins_choose(const struct series_table *series, const char *when,
                               size_t rows_needed) {
-    const struct span span = parse_span(when, series->clock.is_date);
-    const bool last = strcasecmp(when, "last") == 0;
+    const struct origin_span span = origin_span_parse(when, series->clock.is_date);
     struct origins origins = {0};
     size_t capacity = 0;
     size_t early = 0;
@@ -61,8 +55,10 @@ struct origins origins_choose(const struct series_table *series, const char *whe
     for (size_t group = 0; group < series->groups.count; group++) {
         const struct series *item = &series->items[group];
         const size_t before = origins.count;
-        for (size_t row = last && item->length ? item->length - 1 : 0; row < item->length; row++) {
-            if (!in_span(&span, item, row) || !series_is_observed(item, row))
+        for (size_t row = span.last && item->length ? item->length - 1 : 0; row < item->length;
+             row++) {
+            if (!origin_span_has(&span, series_time(item, row), item->step) ||
+                !series_is_observed(item, row))
                 continue;
             if (row + 1 < rows_needed) {
                 early++;

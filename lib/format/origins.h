@@ -20,6 +20,16 @@ static inline size_t horizon_or_default(size_t horizon, const struct clock *cloc
     return horizon != UNSET ? horizon : is_weekly(clock, step) ? 4 : 7;
 }
 
+/* The value of --origins. With `last`, every time lies in the span. */
+struct origin_span {
+    double from, to;
+    size_t every;
+    bool last;
+};
+
+struct origin_span origin_span_parse(const char *when, bool is_date);
+bool origin_span_has(const struct origin_span *span, double time, double step);
+
 struct origin {
     uint32_t group, row;
 };

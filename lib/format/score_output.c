@@ -5,10 +5,21 @@
 
 #include <stdlib.h>
 
-static const char *const measure_names[MEASURE_COUNT] = {"cumulative_error", "nmae", "mae", "mse"};
+static const char *const measure_names[MEASURE_COUNT] = {
+    "cumulative_error", "nmae", "mae", "mse", "wis", "coverage_50", "coverage_90"};
 
-static void put_measure_names(struct output *output, const char *prefix, const char *suffix) {
-    for (size_t measure = 0; measure < MEASURE_COUNT; measure++) {
+/* The errors are the first measures. Coverage follows, and has neither a median nor a ratio. */
+static size_t error_count(const struct score_table *scores) {
+    return scores->forecasts->quantile ? MEASURE_COVERAGE_50 : MEASURE_WIS;
+}
+
+static size_t measure_count(const struct score_table *scores) {
+    return scores->forecasts->quantile ? MEASURE_COUNT : MEASURE_WIS;
+}
+
+static void put_measure_names(struct output *output, size_t count, const char *prefix,
+                              const char *suffix) {
+    for (size_t measure = 0; measure < count; measure++) {
         char *name = cli_format("%s%s%s", prefix, measure_names[measure], suffix);
         put_text(output, name);
         free(name);
@@ -26,8 +37,8 @@ static void put_score(void *context, size_t index, struct output *output) {
     put_cells(output, groups_cells(&scores->forecasts->groups, place->group));
     put_time(output, place->origin, scores->is_date);
     put_count(output, scores->by_horizon ? place->horizon : place->rows);
-    put_reals(output, own, MEASURE_COUNT);
-    for (size_t measure = 0; measure < MEASURE_COUNT && scores->baseline; measure++)
+    put_reals(output, own, measure_count(scores));
+    for (size_t measure = 0; measure < error_count(scores) && scores->baseline; measure++)
         put_real(output, ratio(own[measure], scores->baseline[index].measures[measure]));
     end_row(output);
 }
@@ -36,9 +47,9 @@ void put_scores(const struct score_table *scores) {
     struct output *output = output_standard();
     put_key_names(output, &scores->forecasts->groups);
     put_names(output, scores->by_horizon ? "origin,horizon" : "origin,n");
-    put_measure_names(output, "", "");
+    put_measure_names(output, measure_count(scores), "", "");
     if (scores->baseline)
-        put_measure_names(output, "", "_ratio");
+        put_measure_names(output, error_count(scores), "", "_ratio");
     end_row(output);
     jobs_run(scores->count, put_score, &scores);
 }
@@ -55,14 +66,14 @@ static void put_comparison(struct output *output, const struct score_table *scor
         }
     put_count(output, common);
     double ratios[MEASURE_COUNT];
-    for (enum measure measure = 0; measure < MEASURE_COUNT; measure++) {
+    for (enum measure measure = 0; measure < error_count(scores); measure++) {
         const double theirs =
             score_typical(score_summarize(other, common, measure, scratch), measure);
         const double ours = score_typical(score_summarize(own, common, measure, scratch), measure);
         put_real(output, theirs);
         ratios[measure] = ratio(ours, theirs);
     }
-    put_reals(output, ratios, MEASURE_COUNT);
+    put_reals(output, ratios, error_count(scores));
     free(other);
 }
 
@@ -78,12 +89,13 @@ static void put_summary_row(struct output *output, const struct score_table *sco
     put_count(output, count);
     put_count(output, failed);
     double means[MEASURE_COUNT];
-    for (enum measure measure = 0; measure < MEASURE_COUNT; measure++) {
+    for (enum measure measure = 0; measure < measure_count(scores); measure++) {
         const struct score_summary summary = score_summarize(own, count, measure, scratch);
-        put_real(output, summary.median);
+        if (measure < error_count(scores))
+            put_real(output, summary.median);
         means[measure] = summary.mean;
     }
-    put_reals(output, means, MEASURE_COUNT);
+    put_reals(output, means, measure_count(scores));
     if (scores->baseline)
         put_comparison(output, scores, picked, count, own, scratch);
     end_row(output);
@@ -115,12 +127,12 @@ void put_score_summary(const struct score_table *scores) {
     struct output *output = output_standard();
     put_key_names(output, groups);
     put_names(output, scores->by_horizon ? "horizon,origins,failed" : "origins,failed");
-    put_measure_names(output, "", "_median");
-    put_measure_names(output, "", "_mean");
+    put_measure_names(output, error_count(scores), "", "_median");
+    put_measure_names(output, measure_count(scores), "", "_mean");
     if (scores->baseline) {
         put_text(output, "common");
-        put_measure_names(output, "baseline_", "");
-        put_measure_names(output, "", "_ratio");
+        put_measure_names(output, error_count(scores), "baseline_", "");
+        put_measure_names(output, error_count(scores), "", "_ratio");
     }
     end_row(output);
 

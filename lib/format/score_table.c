@@ -2,25 +2,17 @@
 
 #include <stdlib.h>
 
-/* The truth over the days that a forecast's row covers. False if they lie outside the series. */
-static bool truth_of(const struct forecast_table *forecasts, uint32_t row,
-                     const struct series *truth, double *sum) {
-    const double days = forecasts->days ? forecasts->days->numbers[row] : truth->step;
-    const double steps = round(days / truth->step);
-    if (!(steps >= 1 && steps < 1e9 && fabs(days / truth->step - steps) < 1e-3))
-        table_fail(forecasts->table, row, forecasts->days,
-                   "%g is not a whole number of the truth's steps of %g", days, truth->step);
-    ptrdiff_t last;
-    const double time = forecasts->time->numbers[row];
-    if (!series_row_at(truth, time, &last))
-        table_fail(forecasts->table, row, forecasts->time, "%s falls between the truth's times",
-                   time_text(time, forecasts->time->is_date));
-    if (last + 1 < (ptrdiff_t)steps || last >= (ptrdiff_t)truth->length)
-        return false;
-    *sum = 0;
-    for (ptrdiff_t i = last + 1 - (ptrdiff_t)steps; i <= last; i++)
-        *sum += truth->values[i];
-    return true;
+static void add_quantiles(struct score_sums *sums, const struct forecast_table *forecasts,
+                          const struct forecast *forecast, size_t ahead, double truth) {
+    const size_t count = forecast->levels;
+    double *levels = cli_resize(NULL, 2 * count, sizeof *levels);
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t row = forecast->quantile_rows[ahead * count + i];
+        levels[i] = forecasts->quantile->numbers[row];
+        levels[count + i] = forecasts->value->numbers[row];
+    }
+    score_add_quantiles(sums, truth, levels, levels + count, count);
+    free(levels);
 }
 
 /* Scores rows first .. end - 1 of a forecast. False if the truth is not there. */
@@ -30,9 +22,11 @@ static bool add_score(struct score_table *table, const struct forecast *forecast
     struct score_sums sums = {0};
     for (size_t i = first; i < end; i++) {
         double observed;
-        if (!truth_of(forecasts, forecast->rows[i], truth, &observed))
+        if (!forecast_truth(forecasts, forecast->rows[i], truth, &observed))
             return false;
         score_add(&sums, observed, forecasts->value->numbers[forecast->rows[i]]);
+        if (forecasts->quantile)
+            add_quantiles(&sums, forecasts, forecast, i, observed);
     }
     if (sums.rows == 0)
         return false;
@@ -49,7 +43,9 @@ static bool add_score(struct score_table *table, const struct forecast *forecast
 struct score_table score_table_make(const struct forecast_table *forecasts,
                                     const struct series_table *truth,
                                     const struct score_request *request) {
-    const size_t most = request->by_horizon ? forecasts->table->rows : forecasts->count;
+    size_t most = 0;
+    for (size_t i = 0; i < forecasts->count; i++)
+        most += request->by_horizon ? forecasts->items[i].length : 1;
     struct score_table table = {.forecasts = forecasts,
                                 .by_horizon = request->by_horizon,
                                 .is_date = truth->clock.is_date,

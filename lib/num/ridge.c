@@ -94,12 +94,17 @@ void ridge_add(struct ridge *ridge, const double *x, size_t stride, const double
     ridge->samples++;
 }
 
+size_t ridge_settle(struct ridge *ridge) {
+    if (!ridge->dual && ridge->pending > 0)
+        sum_block(ridge);
+    return ridge->samples;
+}
+
 static void complete_gram(struct ridge *ridge) {
     if (ridge->dual)
         cblas_dsyrk(CblasColMajor, CblasLower, CblasTrans, ridge->pending, ridge->features, 1,
                     ridge->block, ridge->width, 0, ridge->gram, ridge->capacity);
-    else if (ridge->pending > 0)
-        sum_block(ridge);
+    ridge_settle(ridge);
 }
 
 static int system_order(const struct ridge *ridge) {

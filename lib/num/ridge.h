@@ -21,6 +21,10 @@ void ridge_reset(struct ridge *ridge);
 /* Adds a sample whose features are x[0], x[stride], ... */
 void ridge_add(struct ridge *ridge, const double *x, size_t stride, const double *y, double weight);
 
+/* Closes the present block, as solving would, and returns the number of samples. A caller that does
+ * so at fixed points gets the same last bits whether or not it solves there. */
+size_t ridge_settle(struct ridge *ridge);
+
 /* Writes W, a row of features per output. More samples may be added afterwards. */
 enum status ridge_solve(struct ridge *ridge, double penalty, double *weights);
 
