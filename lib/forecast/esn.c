@@ -45,16 +45,21 @@ bool esn_shares_lanes(const struct esn_settings *settings) {
     return settings->train != ESN_ALL && settings->train <= LONGEST_SHARED_FIT;
 }
 
+size_t esn_model_size(const struct reservoir_design *design) {
+    return (design->inputs + 1) * design->nodes + 2 * design->inputs;
+}
+
+struct esn_model esn_model_view(const struct reservoir_design *design, double *numbers) {
+    return (struct esn_model){.center = numbers,
+                              .spread = numbers + design->inputs,
+                              .readout = numbers + 2 * design->inputs,
+                              .state = numbers + (2 + design->nodes) * design->inputs};
+}
+
 enum status esn_model_create(const struct reservoir_design *design, struct esn_model *model) {
-    const size_t inputs = design->inputs;
-    double *numbers = malloc(((inputs + 1) * design->nodes + 2 * inputs) * sizeof *numbers);
-    *model = (struct esn_model){.center = numbers};
-    if (!numbers)
-        return STATUS_NO_MEMORY;
-    model->spread = numbers + inputs;
-    model->readout = model->spread + inputs;
-    model->state = model->readout + inputs * design->nodes;
-    return STATUS_OK;
+    double *numbers = malloc(esn_model_size(design) * sizeof *numbers);
+    *model = numbers ? esn_model_view(design, numbers) : (struct esn_model){0};
+    return numbers ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
 void esn_model_free(struct esn_model *model) {
@@ -151,6 +156,13 @@ enum status esn_train(const struct reservoir *reservoir, const struct esn_settin
 
 enum status esn_predict(const struct reservoir *reservoir, const struct esn_model *models,
                         size_t count, size_t horizon, double *forecasts) {
+    return esn_predict_after(reservoir, models, count, &(struct esn_history){0}, horizon,
+                             forecasts);
+}
+
+enum status esn_predict_after(const struct reservoir *reservoir, const struct esn_model *models,
+                              size_t count, const struct esn_history *lead, size_t horizon,
+                              double *forecasts) {
     const size_t nodes = reservoir->design.nodes;
     const size_t inputs = reservoir->design.inputs;
     struct reservoir_run run;
@@ -159,6 +171,14 @@ enum status esn_predict(const struct reservoir *reservoir, const struct esn_mode
     for (size_t lane = 0; lane < count && status == STATUS_OK; lane++)
         for (size_t node = 0; node < nodes; node++)
             run.state[node * run.lanes + lane] = models[lane].state[node];
+    for (size_t step = 0; step < lead->length && status == STATUS_OK; step++) {
+        for (size_t lane = 0; lane < count; lane++)
+            for (size_t k = 0; k < inputs; k++)
+                run.input[k * run.lanes + lane] =
+                    (lead->values[step * inputs + k] - models[lane].center[k]) /
+                    models[lane].spread[k];
+        reservoir_step(&run);
+    }
     for (size_t step = 0; step < horizon && status == STATUS_OK; step++) {
         if (step > 0)
             reservoir_step(&run);

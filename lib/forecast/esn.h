@@ -34,6 +34,12 @@ struct esn_model {
     double *state;           /* after the origin's values went in */
 };
 
+/* A model's center, spread, readout and state lie in a row of this many numbers. */
+size_t esn_model_size(const struct reservoir_design *design);
+
+/* The model whose numbers these are. It does not own them. */
+struct esn_model esn_model_view(const struct reservoir_design *design, double *numbers);
+
 /* Gives a model room for this reservoir. */
 enum status esn_model_create(const struct reservoir_design *design, struct esn_model *model);
 void esn_model_free(struct esn_model *model);
@@ -52,3 +58,8 @@ enum status esn_train(const struct reservoir *reservoir, const struct esn_settin
  * with NaN for what is not finite. */
 enum status esn_predict(const struct reservoir *reservoir, const struct esn_model *models,
                         size_t count, size_t horizon, double *forecasts);
+
+/* The same after driving each model with the rows of `lead`. */
+enum status esn_predict_after(const struct reservoir *reservoir, const struct esn_model *models,
+                              size_t count, const struct esn_history *lead, size_t horizon,
+                              double *forecasts);

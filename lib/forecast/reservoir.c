@@ -5,6 +5,12 @@
 
 #include <stdlib.h>
 
+bool reservoir_designs_equal(const struct reservoir_design *a, const struct reservoir_design *b) {
+    return a->nodes == b->nodes && a->inputs == b->inputs && a->degree == b->degree &&
+           a->radius == b->radius && a->input_scale == b->input_scale && a->bias == b->bias &&
+           a->leak == b->leak && a->seed == b->seed && a->scale == b->scale;
+}
+
 static int compare_sizes(const void *left, const void *right) {
     const size_t a = *(const size_t *)left;
     const size_t b = *(const size_t *)right;

@@ -19,6 +19,8 @@ struct reservoir_design {
     double scale; /* the factor on the weights that gives the radius; NaN if not yet known */
 };
 
+bool reservoir_designs_equal(const struct reservoir_design *a, const struct reservoir_design *b);
+
 struct reservoir {
     struct reservoir_design design;
     struct sparse links;

@@ -2,24 +2,7 @@
 
 #include "format/model_table.h"
 
-#include <float.h>
-
 #define FORMAT "esn/1"
-
-/* The numbers that a forecast needs, with their limits. All but the step make the reservoir. */
-enum { STEP, NODES, DEGREE, RADIUS, INPUT_SCALE, BIAS, LEAK, SEED, SCALE };
-static const struct {
-    const char *name;
-    double low, high;
-} numbers[ESN_NUMBERS] = {{"step", DBL_MIN, DBL_MAX},
-                          {"nodes", 1, ESN_MOST_NODES},
-                          {"degree", 0, ESN_MOST_NODES},
-                          {"radius", 0, DBL_MAX},
-                          {"input_scale", 0, DBL_MAX},
-                          {"bias", 0, DBL_MAX},
-                          {"leak", 0, 1},
-                          {"seed", 0, 0x1p53},
-                          {"scale", 0, DBL_MAX}};
 
 enum { KEYS, TIME, COLUMNS };
 static const char *const labels[ESN_LABELS] = {"keys", "time_column", "columns"};
@@ -40,8 +23,7 @@ const char *put_esn_header(struct output *output, const struct series_table *ser
     put_text(output, "origin");
     for (size_t i = 0; i < ESN_LABELS; i++)
         put_text(output, labels[i]);
-    for (size_t i = 0; i < ESN_NUMBERS; i++)
-        put_text(output, numbers[i].name);
+    put_reservoir_names(output);
     put_names(output, "washout,train,forget,ridge");
     for (size_t i = 0; i < ESN_VECTORS; i++)
         put_text(output, vectors[i]);
@@ -62,25 +44,15 @@ const char *put_esn_header(struct output *output, const struct series_table *ser
 void put_esn_model(struct output *output, const struct series_table *series, const char *described,
                    size_t group, size_t row, const struct esn_settings *settings,
                    const struct esn_model *model) {
-    const struct reservoir_design *design = &settings->design;
-    const double values[] = {series->items[group].step,
-                             (double)design->nodes,
-                             design->degree,
-                             design->radius,
-                             design->input_scale,
-                             design->bias,
-                             design->leak,
-                             (double)design->seed,
-                             design->scale,
-                             (double)model->washout,
-                             (double)model->train,
-                             settings->forget,
-                             model->ridge};
     put_cells(output, groups_cells(&series->groups, group));
     put_time(output, series_time(&series->items[group], row), series->clock.is_date);
     put_cells(output, described);
-    for (size_t i = 0; i < sizeof values / sizeof *values; i++)
-        put_exact(output, values[i]);
+    const struct reservoir_design *design = &settings->design;
+    put_reservoir(output, series->items[group].step, design);
+    put_count(output, model->washout);
+    put_count(output, model->train);
+    put_exact(output, settings->forget);
+    put_exact(output, model->ridge);
     put_vector(output, model->center, design->inputs);
     put_vector(output, model->spread, design->inputs);
     put_vector(output, model->readout, design->inputs * design->nodes);
@@ -94,8 +66,7 @@ struct esn_table esn_table_open(const char *path) {
     struct esn_table models = {.table = table, .format = model_format_column(table, FORMAT)};
     for (size_t i = 0; i < ESN_LABELS; i++)
         models.labels[i] = table_column(table, labels[i], COLUMN_LABEL, NULL);
-    for (size_t i = 0; i < ESN_NUMBERS; i++)
-        models.numbers[i] = table_column(table, numbers[i].name, COLUMN_NUMBER, NULL);
+    models.reservoir = reservoir_columns_ask(table);
     for (size_t i = 0; i < ESN_VECTORS; i++)
         models.vectors[i] = table_column(table, vectors[i], COLUMN_TEXT, NULL);
     models.origin = table_column(table, "origin", COLUMN_TIME, NULL);
@@ -122,8 +93,7 @@ bool esn_table_next(struct esn_table *models) {
         return false;
     for (size_t row = 0; row < table->rows; row++) {
         model_check_format(table, models->format, row, FORMAT);
-        for (size_t i = 0; i < ESN_NUMBERS; i++)
-            model_read_number(table, models->numbers[i], row, numbers[i].low, numbers[i].high);
+        reservoir_columns_check(&models->reservoir, table, row);
         for (size_t i = 0; i < ESN_LABELS; i++) {
             const struct column *column = models->labels[i];
             if (column->ids[row] != 0)
@@ -136,35 +106,23 @@ bool esn_table_next(struct esn_table *models) {
     return true;
 }
 
-static double number(const struct esn_table *models, size_t row, size_t index) {
-    return models->numbers[index]->numbers[row];
-}
-
 double esn_table_step(const struct esn_table *models, size_t row) {
-    return number(models, row, STEP);
+    return reservoir_columns_step(&models->reservoir, row);
 }
 
 struct reservoir_design esn_table_design(const struct esn_table *models, size_t row) {
-    return (struct reservoir_design){.nodes = (size_t)number(models, row, NODES),
-                                     .inputs = models->variables.count,
-                                     .degree = number(models, row, DEGREE),
-                                     .radius = number(models, row, RADIUS),
-                                     .input_scale = number(models, row, INPUT_SCALE),
-                                     .bias = number(models, row, BIAS),
-                                     .leak = number(models, row, LEAK),
-                                     .seed = (size_t)number(models, row, SEED),
-                                     .scale = number(models, row, SCALE)};
+    return reservoir_columns_design(&models->reservoir, row, models->variables.count);
 }
 
 bool esn_table_alike(const struct esn_table *models, size_t row, size_t other) {
-    for (size_t i = 0; i < ESN_NUMBERS; i++)
-        if (number(models, row, i) != number(models, other, i))
-            return false;
-    return true;
+    const struct reservoir_design designs[] = {esn_table_design(models, row),
+                                               esn_table_design(models, other)};
+    return reservoir_designs_equal(&designs[0], &designs[1]) &&
+           esn_table_step(models, row) == esn_table_step(models, other);
 }
 
 void esn_table_model(const struct esn_table *models, size_t row, struct esn_model *model) {
-    const size_t nodes = (size_t)number(models, row, NODES);
+    const size_t nodes = esn_table_design(models, row).nodes;
     const size_t inputs = models->variables.count;
     model_read_vector(models->table, models->vectors[CENTER], row, model->center, inputs);
     model_read_vector(models->table, models->vectors[SPREAD], row, model->spread, inputs);

@@ -2,9 +2,8 @@
 #pragma once
 
 #include "forecast/esn.h"
+#include "format/reservoir_columns.h"
 #include "format/series_table.h"
-
-enum { ESN_MOST_NODES = 20000 };
 
 /* Writes the header, and returns the cells that describe the series, for put_esn_model. */
 const char *put_esn_header(struct output *output, const struct series_table *series);
@@ -13,7 +12,7 @@ void put_esn_model(struct output *output, const struct series_table *series, con
                    size_t group, size_t row, const struct esn_settings *settings,
                    const struct esn_model *model);
 
-enum { ESN_NUMBERS = 9, ESN_VECTORS = 4, ESN_LABELS = 3 };
+enum { ESN_VECTORS = 4, ESN_LABELS = 3 };
 
 /* Reads models a batch at a time. All must forecast the same columns; reservoirs may differ. */
 struct esn_table {
@@ -22,7 +21,8 @@ struct esn_table {
     struct clock clock;
     struct list variables;
     const struct column *origin, *format;
-    const struct column *numbers[ESN_NUMBERS], *vectors[ESN_VECTORS], *labels[ESN_LABELS];
+    struct reservoir_columns reservoir;
+    const struct column *vectors[ESN_VECTORS], *labels[ESN_LABELS];
 };
 
 struct esn_table esn_table_open(const char *path);
