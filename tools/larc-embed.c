@@ -5,10 +5,11 @@
 static const struct about about = {
     .purpose = "Embed a library of echo state networks in a few dimensions.\n\n"
                "An autoencoder learns the models' readouts and states, so that models of like "
-               "dynamics get like codes. It pools all models, so the work cannot be sharded.",
+               "dynamics get like codes. Outsized readouts, which false zeros cause, are shrunk "
+               "first. It pools all models, so the work cannot be sharded.",
     .input = "models from esn-train that share one reservoir.",
     .output = "the keys, origin, the code e1, e2, ... (each from 0 to 1), and error: the mean "
-              "squared error of the model's reconstruction, where the library's variance is 1.",
+              "squared error of the model's reconstruction, as a share of the library's variance.",
     .example = "gen-cases --regions 1 | covid-clean | covid-transform --window 1 |\n"
                "esn-train --nodes 100 --train 40 --origins all | larc-embed --save library.tsv",
     .source = "Alexander (2021), PhD thesis, University of Maryland, sections 4.2.5 and 4.3.3.",

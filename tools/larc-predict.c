@@ -9,7 +9,8 @@
 static const struct about about = {
     .purpose = "Forecast from a few points, with a library of echo state networks.\n\n"
                "It finds the models whose closed-loop runs best match the last points, drives them "
-               "with those points, and averages their forecasts. 'latent' searches the library's "
+               "with those points, and averages their forecasts without the highest and lowest "
+               "fifth. 'latent' searches the library's "
                "latent space by differential evolution; 'nearest' takes the members as they are. "
                "A backtest is fair only at origins after the library's last.",
     .input = "a series with the columns that the library was trained on.",

@@ -1,6 +1,8 @@
 #include "forecast/larc.h"
 
+#include "num/blas.h"
 #include "num/simd.h"
+#include "num/stats.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,54 +10,76 @@
 /* Differential evolution in its rand/1/bin form (Storn and Price 1997). */
 static const double MUTATION = 0.6, CROSSOVER = 0.9;
 
-static size_t block_of(const struct reservoir_design *design, size_t index) {
-    const size_t inputs = design->inputs;
-    return index < 2 * inputs ? index / inputs : index < (2 + design->nodes) * inputs ? 2 : 3;
+static size_t block_start(const struct reservoir_design *design, size_t block) {
+    const size_t size = esn_model_size(design);
+    return (size_t[]){0, design->inputs, 2 * design->inputs, size - design->nodes, size}[block];
+}
+
+/* A day of false zeros gives every window that holds it a readout a thousand times the usual size,
+ * and those would be all that the autoencoder learns. So the further a readout's norm lies above
+ * four times the lowest decile, the more it is shrunk. `norms` has room for two per member. */
+static void tame_readouts(const struct larc_library *library, double *members, double *norms) {
+    const size_t width = esn_model_size(&library->design);
+    const size_t size = library->design.inputs * library->design.nodes;
+    double *reordered = norms + library->count;
+    size_t nonzero = 0;
+    for (size_t row = 0; row < library->count; row++) {
+        const double *readout = esn_model_view(&library->design, members + row * width).readout;
+        norms[row] = cblas_dnrm2((int)size, readout, 1);
+        if (norms[row] > 0)
+            reordered[nonzero++] = norms[row];
+    }
+    const double limit = 4 * stats_quantile(reordered, nonzero, 0.1);
+    for (size_t row = 0; row < library->count; row++)
+        if (norms[row] > limit)
+            cblas_dscal((int)size, pow(limit / norms[row], 2),
+                        esn_model_view(&library->design, members + row * width).readout, 1);
 }
 
 /* A block in which all members agree gets the scale 0, and is decoded exactly. */
-static void find_scaling(struct larc_library *library) {
+static void scale_block(struct larc_library *library, size_t block, const double *members,
+                        float *data) {
     const size_t width = esn_model_size(&library->design);
-    const double *members = library->members;
-    double sizes[LARC_BLOCKS] = {0};
-    memset(library->scales, 0, sizeof library->scales);
+    const size_t first = block_start(&library->design, block);
+    const size_t end = block_start(&library->design, block + 1);
+    double variance = 0;
+    for (size_t i = first; i < end; i++) {
+        const struct moments moments = stats_moments(members + i, library->count, width);
+        library->center[i] = moments.mean;
+        if (moments.deviation > 1e-13 * fabs(moments.mean))
+            variance += moments.deviation * moments.deviation / (double)(end - first);
+    }
+    const double scale = library->scales[block] = sqrt(variance);
     for (size_t row = 0; row < library->count; row++)
-        for (size_t i = 0; i < width; i++)
-            library->mean[i] += (members[row * width + i] - library->mean[i]) / (double)(row + 1);
-    for (size_t row = 0; row < library->count; row++)
-        for (size_t i = 0; i < width; i++) {
-            const double deviation = members[row * width + i] - library->mean[i];
-            library->scales[block_of(&library->design, i)] += deviation * deviation;
-            sizes[block_of(&library->design, i)]++;
-        }
-    for (size_t block = 0; block < LARC_BLOCKS; block++)
-        library->scales[block] = sqrt(library->scales[block] / sizes[block]);
+        for (size_t i = first; i < end; i++)
+            data[row * width + i] =
+                scale > 0 ? (float)((members[row * width + i] - library->center[i]) / scale) : 0;
 }
 
 enum status larc_embed(const struct autoencoder_settings *settings, struct larc_library *library,
                        double *errors) {
     const size_t width = esn_model_size(&library->design);
-    library->mean = calloc(width, sizeof *library->mean);
+    library->center = malloc(width * sizeof *library->center);
     library->codes = malloc(library->count * settings->dimension * sizeof *library->codes);
     float *data = malloc(library->count * width * sizeof *data);
+    double *tamed = malloc((width + 2) * library->count * sizeof *tamed);
     enum status status = STATUS_NO_MEMORY;
-    if (library->mean && library->codes && data) {
-        find_scaling(library);
-        for (size_t row = 0; row < library->count; row++)
-            for (size_t i = 0; i < width; i++) {
-                const double scale = library->scales[block_of(&library->design, i)];
-                const double deviation = library->members[row * width + i] - library->mean[i];
-                data[row * width + i] = scale > 0 ? (float)(deviation / scale) : 0;
-            }
+    if (library->center && library->codes && data && tamed) {
+        blas_prepare();
+        memcpy(tamed, library->members, library->count * width * sizeof *tamed);
+        tame_readouts(library, tamed, tamed + library->count * width);
+        for (size_t block = 0; block < LARC_BLOCKS; block++)
+            scale_block(library, block, tamed, data);
         status = autoencoder_fit(settings, data, library->count, width, &library->decoder,
                                  library->codes, errors);
     }
+    free(tamed);
     free(data);
     return status;
 }
 
 void larc_library_free(struct larc_library *library) {
-    free(library->mean);
+    free(library->center);
     free(library->codes);
     free(library->decoder.parameters);
 }
@@ -90,13 +114,13 @@ VECTORIZED static void decode(const struct larc_library *library, const float *c
                               const struct workspace *space) {
     const struct reservoir_design *design = &library->design;
     const size_t width = esn_model_size(design);
-    const size_t edges[] = {0, design->inputs, 2 * design->inputs, width - design->nodes, width};
     autoencoder_decode(&library->decoder, codes, count, space->hidden, space->decoded);
     for (size_t row = 0; row < count; row++)
         for (size_t block = 0; block < LARC_BLOCKS; block++)
-            for (size_t i = edges[block]; i < edges[block + 1]; i++)
+            for (size_t i = block_start(design, block), end = block_start(design, block + 1);
+                 i < end; i++)
                 space->numbers[row * width + i] =
-                    library->mean[i] + library->scales[block] * space->decoded[row * width + i];
+                    library->center[i] + library->scales[block] * space->decoded[row * width + i];
 }
 
 /* Fills the workspace with the models that the method has for these members. */
@@ -174,7 +198,7 @@ static double mismatch(const struct larc *larc, const double *runs, size_t index
     double sum = 0;
     for (size_t i = 0; i < size; i++) {
         const double error =
-            (runs[index * size + i] - recent[i]) / larc->library->mean[inputs + i % inputs];
+            (runs[index * size + i] - recent[i]) / larc->library->center[inputs + i % inputs];
         sum += error * error;
     }
     return isnan(sum) ? INFINITY : sum;
@@ -249,6 +273,16 @@ static enum status evolve(const struct larc *larc, const double *recent, struct 
     return STATUS_OK;
 }
 
+/* Without the highest and the lowest fifth, so that one wild model does not decide. */
+static double trimmed_mean(const double *values, size_t count, size_t stride) {
+    struct ranking order = {0};
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(values[i * stride]))
+            rank(&order, i, values[i * stride]);
+    const size_t cut = order.count / 5;
+    return stats_moments(order.costs + cut, order.count - 2 * cut, 1).mean;
+}
+
 enum status larc_predict(const struct larc *larc, const double *recent, struct random *random,
                          size_t horizon, double *forecast) {
     const struct larc_settings *settings = &larc->settings;
@@ -271,11 +305,8 @@ enum status larc_predict(const struct larc *larc, const double *recent, struct r
     if (status == STATUS_OK)
         status = run_models(larc, &space, best, recent, horizon, space.runs);
     const size_t size = horizon * larc->library->design.inputs;
-    for (size_t i = 0; i < size && status == STATUS_OK; i++) {
-        forecast[i] = 0;
-        for (size_t model = 0; model < best; model++)
-            forecast[i] += space.runs[model * size + i] / (double)best;
-    }
+    for (size_t i = 0; i < size && status == STATUS_OK; i++)
+        forecast[i] = trimmed_mean(space.runs + i, best, size);
     free(codes);
     workspace_free(&space);
     return status;

@@ -6,14 +6,15 @@
 #include "learn/autoencoder.h"
 
 /* Each member is an esn_model's numbers in a row: center, spread, readout and state. The
- * autoencoder sees (member - mean) / scale, with one scale for each of those four blocks. */
+ * autoencoder sees (member - center) / scale, with one scale for each of those four blocks, and
+ * with outsized readouts shrunk. */
 enum { LARC_BLOCKS = 4 };
 
 struct larc_library {
     struct reservoir_design design;
     size_t count;
     double *members;
-    double *mean, scales[LARC_BLOCKS];
+    double *center, scales[LARC_BLOCKS];
     struct coder decoder;
     float *codes; /* a row per member */
 };
@@ -52,6 +53,7 @@ enum status larc_create(const struct larc_library *library, const struct larc_se
 void larc_free(struct larc *larc);
 
 /* Finds the models whose closed-loop runs are nearest to the `points` rows at `recent`, drives them
- * with those rows, and writes the mean of their next `horizon` rows. Any thread may call it. */
+ * with those rows, and writes the trimmed mean of their next `horizon` rows. Any thread may call
+ * it. */
 enum status larc_predict(const struct larc *larc, const double *recent, struct random *random,
                          size_t horizon, double *forecast);

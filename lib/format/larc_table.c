@@ -65,7 +65,7 @@ void larc_table_save(const struct larc_table *table, const char *path) {
     const size_t width = esn_model_size(&library->design);
     struct output text = {0};
     put_reservoir_names(&text);
-    put_names(&text, "columns,members,dimension,hidden,scales,mean,decoder,codes,models,format");
+    put_names(&text, "columns,members,dimension,hidden,scales,center,decoder,codes,models,format");
     end_row(&text);
     put_reservoir(&text, table->step, &library->design);
     put_text(&text,
@@ -74,7 +74,7 @@ void larc_table_save(const struct larc_table *table, const char *path) {
     put_count(&text, library->decoder.first.inputs);
     put_count(&text, library->decoder.first.outputs);
     put_vector(&text, library->scales, LARC_BLOCKS);
-    put_vector(&text, library->mean, width);
+    put_vector(&text, library->center, width);
     put_floats(&text, library->decoder.parameters, library->decoder.parameter_count);
     put_floats(&text, library->codes, library->count * library->decoder.first.inputs);
     put_vector(&text, library->members, library->count * width);
@@ -116,7 +116,7 @@ struct larc_table larc_table_read(const char *path) {
     const struct column *dimension = table_column(table, "dimension", COLUMN_NUMBER, NULL);
     const struct column *hidden = table_column(table, "hidden", COLUMN_NUMBER, NULL);
     const struct column *scales = table_column(table, "scales", COLUMN_TEXT, NULL);
-    const struct column *mean = table_column(table, "mean", COLUMN_TEXT, NULL);
+    const struct column *center = table_column(table, "center", COLUMN_TEXT, NULL);
     const struct column *decoder = table_column(table, "decoder", COLUMN_TEXT, NULL);
     const struct column *codes = table_column(table, "codes", COLUMN_TEXT, NULL);
     const struct column *models = table_column(table, "models", COLUMN_TEXT, NULL);
@@ -139,7 +139,7 @@ struct larc_table larc_table_read(const char *path) {
         coder_layout((size_t)model_read_number(table, dimension, 0, 1, LARC_MOST_DIMENSIONS),
                      (size_t)model_read_number(table, hidden, 0, 1, LARC_MOST_HIDDEN), width);
     model_read_vector(table, scales, 0, library->scales, LARC_BLOCKS);
-    library->mean = read_vector(table, mean, width);
+    library->center = read_vector(table, center, width);
     library->decoder.parameters = read_floats(table, decoder, library->decoder.parameter_count);
     library->codes = read_floats(table, codes, library->count * library->decoder.first.inputs);
     library->members = read_vector(table, models, library->count * width);

@@ -1,14 +1,23 @@
-# Forecast case counts, and test the forecaster against simple baselines.
+# Forecast case counts with intervals, and rank the forecaster among simple baselines.
 
 ## A file of daily or weekly case counts, as published. Empty: a synthetic sample.
 INPUT =
 ## The command that cleans it, such as 'covid-clean --cumulative --only Kansas'.
 CLEAN = covid-clean
-## The forecaster. It reads the series on standard input and gets --origins and --horizon at the end,
-## or where it says {origins} and {horizon}. The series is also the file @cases.tsv.
-FORECAST = covid-transform | esn-train {origins} | esn-predict {horizon} | covid-transform --invert --history @cases.tsv
+## The forecaster, or the word thesis for the command THESIS. It reads the series on standard input
+## and gets --origins and --horizon at the end, or where it says {origins} and {horizon}. The series
+## is also the file @cases.tsv.
+FORECAST = covid-forecast
+## The forecaster of Alexander (2021), which the report ranks too.
+THESIS = covid-transform | esn-train {origins} | esn-predict {horizon} | covid-transform --invert --history @cases.tsv
+## The command that turns forecasts into quantiles.
+QUANTILES = forecast-quantiles
 ## Rows to forecast. Empty: 7 days, or 4 weeks.
 HORIZON =
+## The date to forecast from. Empty: each region's last.
+AS_OF =
+## A hub's name of the target, such as 'wk inc flu hosp'. With it, the run writes submission.csv.
+TARGET =
 ## Origins of the backtest: all, FROM:TO, or FROM:TO:N for every Nth.
 ORIGINS = $(call sized,all,2020-04-19:2020-11-05)
 ## How many regions to draw, the largest first.
@@ -18,26 +27,40 @@ SIZE = sample
 
 published = $(call input,$(INPUT),cases.tsv)
 simulated = <(gen-cases --regions 51 --days 257)
+forecaster = $(if $(subst thesis,,$(FORECAST)),$(FORECAST),$(THESIS))
 score = forecast-score --truth @cases.tsv --summary
+rivals = linear quadratic seasonal thesis pooled-linear
+quintet = --truth @cases.tsv --allow-empty -q --levels 0.05,0.25,0.5,0.75,0.95
 
-cases.tsv     = $(CLEAN) $(if $(INPUT),$(published),$(call sized,$(published),$(simulated)))
-forecast.tsv  = $(call forecast,$(FORECAST),)
-backtest.tsv  = $(call forecast,$(FORECAST),$(ORIGINS))
-linear.tsv    = $(call forecast,trend-predict --method linear,$(ORIGINS))
-quadratic.tsv = $(call forecast,trend-predict --method quadratic,$(ORIGINS))
-seasonal.tsv  = $(call forecast,trend-predict --method seasonal,$(ORIGINS))
+cases.tsv         = $(CLEAN) $(if $(INPUT),$(published),$(call sized,$(published),$(simulated)))
+forecast.tsv      = $(call forecast,$(forecaster),$(AS_OF))
+backtest.tsv      = $(call forecast,$(forecaster),$(ORIGINS))
+linear.tsv        = $(call forecast,trend-predict --method linear,$(ORIGINS))
+quadratic.tsv     = $(call forecast,trend-predict --method quadratic,$(ORIGINS))
+seasonal.tsv      = $(call forecast,trend-predict --method seasonal,$(ORIGINS))
+thesis.tsv        = $(call forecast,$(THESIS),$(ORIGINS))
+pooled-linear.tsv = $(call forecast,covid-forecast --model linear,$(ORIGINS))
 
-scores.tsv           = $(score) --baseline @linear.tsv @backtest.tsv
-scores-quadratic.tsv = $(score) -q --baseline @quadratic.tsv @backtest.tsv
-scores-seasonal.tsv  = $(score) -q --baseline @seasonal.tsv @backtest.tsv
-errors.tsv           = $(MLR) put -q -f @errors.mlr @scores.tsv @scores-quadratic.tsv @scores-seasonal.tsv
-regions.tsv          = $(MLR) put -q -f @regions.mlr @scores.tsv
-finding.txt          = $(MLR) put -q -f @finding.mlr @errors.tsv
+quantiles.tsv  = $(QUANTILES) --truth @cases.tsv --backtest @backtest.tsv --allow-empty @forecast.tsv
+submission.csv = $(QUANTILES) --truth @cases.tsv --backtest @backtest.tsv --weekly @forecast.tsv | hub-export --target $(call quote,$(TARGET))
+submission.txt = $(if $(TARGET),$(describe_submission),echo 'With TARGET= a run also writes a submission for a forecast hub.')
+describe_submission = mlr --csv put -q -f @submission.mlr @submission.csv
+
+scores.tsv = $(score) --baseline @linear.tsv @backtest.tsv
+$(foreach rival,$(filter-out linear,$(rivals)),$(eval \
+    scores-$(rival).tsv = $$(score) -q --baseline @$(rival).tsv @backtest.tsv))
+errors.tsv  = $(MLR) put -q -s rivals='$(rivals)' -f @errors.mlr @scores.tsv $(patsubst %,@scores-%.tsv,$(filter-out linear,$(rivals)))
+regions.tsv = $(MLR) put -q -f @regions.mlr @scores.tsv
+finding.txt = $(MLR) put -q -f @finding.mlr @errors.tsv
+
+interval-scores.tsv = $(QUANTILES) $(quintet) @backtest.tsv | $(score) -q --by-horizon --baseline <(forecast-quantiles $(quintet) --method own @seasonal.tsv)
+coverage.tsv        = $(MLR) put -q -f @coverage.mlr @interval-scores.tsv
 
 panels.tsv   = $(MLR) stats1 -a sum -f cases -g region then sort -nr cases_sum then head -n $(PANELS) then cat -N panel @cases.tsv
-curves.tsv   = $(MLR) join -f @panels.tsv -j region then put -q -f @curves.mlr @cases.tsv @forecast.tsv @backtest.tsv
+curves.tsv   = $(MLR) join -f @panels.tsv -j region then put -q -f @curves.mlr @cases.tsv @forecast.tsv @backtest.tsv @quantiles.tsv
 forecast.svg = @plot.sh @curves.gp @curves.tsv forecast
 backtest.svg = @plot.sh @curves.gp @curves.tsv backtest
 errors.svg   = @plot.sh @errors.gp @errors.tsv
+coverage.svg = @plot.sh @coverage.gp @coverage.tsv
 
 include ../rules.mk

@@ -13,12 +13,13 @@ panels = int(STATS_max)
 # The backtest is drawn for its last weeks, where single forecasts can be told apart.
 do for [p = 1:panels] { if (ARG2 eq "backtest" && first[p] < last[p] - shown) { first[p] = last[p] - shown } }
 
-# Eight times the horizon of data go before the forecast. The scale is the data's, so that one wild
+# Five times the horizon of data go before the forecast. The scale is the data's, so that one wild
 # forecast cannot flatten the rest.
-lead(p) = ARG2 eq "forecast" ? 8 * (last[p] - first[p] + day) : 14 * day
+height(dummy) = column(is("band") ? "highest" : "cases")
+lead(p) = ARG2 eq "forecast" ? 5 * (last[p] - first[p] + day) : 14 * day
 stats ARG1 using (p = panel(0), t = date("date"), \
-    (is("data") || is("forecast") && ARG2 eq "forecast") && t >= first[p] - lead(p) && t <= last[p] \
-    && known("cases") && column("cases") > top[p] ? top[p] = column("cases") : 0) nooutput
+    (is("data") || ARG2 eq "forecast" && !is("backtest")) && t >= first[p] - lead(p) && t <= last[p] \
+    && known("cases") && height(0) > top[p] ? top[p] = height(0) : 0) nooutput
 
 across = panels > 1 ? 2 : 1
 down = (panels + across - 1) / across
@@ -36,10 +37,18 @@ do for [p = 1:panels] {
     set title region[p] offset 0, -0.7
     set xrange [first[p] - lead(p):last[p] + day]
     set yrange [0:1.15 * top[p]]
-    set xtics 7 * day * ceil((last[p] - first[p] + lead(p)) / (7 * day) / (across == 2 ? 3.5 : 7))
+    # gnuplot would round a step of several weeks to months.
+    step = 7 * day * ceil((last[p] - first[p] + lead(p)) / (7 * day) / (across == 2 ? 3.5 : 7))
+    set xtics ()
+    set for [i = 0:7] xtics add (strftime("%Y-%m-%d", last[p] - i * step) last[p] - i * step)
     set ytics ceil(top[p] / 3.0 / 10 ** floor(log10(top[p] / 3.0))) * 10 ** floor(log10(top[p] / 3.0))
     unset mxtics
-    plot ARG1 using (date("date")):(panel(0) == p && is("data") ? column("cases") : NaN) \
+    band(name) = panel(0) == p && is("band") && ARG2 eq "forecast" && known(name) ? column(name) : NaN
+    plot ARG1 using (date("date")):(band("lowest")):(band("highest")) \
+             with filledcurves linecolor rgb "#f8e2d0", \
+         "" using (date("date")):(band("low")):(band("cases")) \
+             with filledcurves linecolor rgb "#efbb94", \
+         "" using (date("date")):(panel(0) == p && is("data") ? column("cases") : NaN) \
              with lines linecolor rgb grey linewidth 1.2, \
          "" using (date("date")):(panel(0) == p && is(ARG2) ? column("cases") : NaN) \
              with linespoints linetype 2 linewidth 1.3 pointtype 7 pointinterval (ARG2 eq "forecast" ? 1 : 1e6) \
