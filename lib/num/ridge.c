@@ -1,6 +1,7 @@
 #include "num/ridge.h"
 
 #include "num/blas.h"
+#include "num/simd.h"
 
 #include <float.h>
 #include <math.h>
@@ -100,11 +101,51 @@ size_t ridge_settle(struct ridge *ridge) {
     return ridge->samples;
 }
 
+enum { FEW_SAMPLES = 32, TILE = 3, QUAD = 4 };
+typedef double quad __attribute__((vector_size(QUAD * sizeof(double)), aligned(8), may_alias));
+
+/* The products of TILE samples with TILE others, whose nine sums stay in registers. */
+KERNEL void multiply_tile(const double *const *left, const double *const *right, size_t size,
+                          double products[TILE][TILE]) {
+    quad sums[TILE][TILE] = {0};
+    size_t k = 0;
+    for (; k + QUAD <= size; k += QUAD)
+        for (size_t i = 0; i < TILE; i++)
+            for (size_t j = 0; j < TILE; j++)
+                sums[i][j] += *(const quad *)(left[i] + k) * *(const quad *)(right[j] + k);
+    for (size_t i = 0; i < TILE; i++)
+        for (size_t j = 0; j < TILE; j++)
+            products[i][j] = (sums[i][j][0] + sums[i][j][1]) + (sums[i][j][2] + sums[i][j][3]);
+    for (; k < size; k++)
+        for (size_t i = 0; i < TILE; i++)
+            for (size_t j = 0; j < TILE; j++)
+                products[i][j] += left[i][k] * right[j][k];
+}
+
+/* For so few samples, dsyrk spends most of its time on packing them and on its edge cases. */
+VECTORIZED static void multiply_few_samples(const struct ridge *ridge) {
+    const int count = ridge->pending;
+    const double *samples[FEW_SAMPLES + TILE];
+    for (int i = 0; i < FEW_SAMPLES + TILE; i++)
+        samples[i] = ridge->block + (size_t)(i < count ? i : 0) * (size_t)ridge->width;
+    for (int column = 0; column < count; column += TILE)
+        for (int row = column; row < count; row += TILE) {
+            double products[TILE][TILE];
+            multiply_tile(samples + column, samples + row, (size_t)ridge->features, products);
+            for (int i = 0; i < TILE && column + i < count; i++)
+                for (int j = 0; j < TILE && row + j < count; j++)
+                    ridge->gram[(column + i) * ridge->capacity + row + j] = products[i][j];
+        }
+}
+
 static void complete_gram(struct ridge *ridge) {
-    if (ridge->dual)
+    if (!ridge->dual)
+        ridge_settle(ridge);
+    else if (ridge->pending <= FEW_SAMPLES)
+        multiply_few_samples(ridge);
+    else
         cblas_dsyrk(CblasColMajor, CblasLower, CblasTrans, ridge->pending, ridge->features, 1,
                     ridge->block, ridge->width, 0, ridge->gram, ridge->capacity);
-    ridge_settle(ridge);
 }
 
 static int system_order(const struct ridge *ridge) {
