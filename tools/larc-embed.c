@@ -41,7 +41,8 @@ int main(int argc, char **argv) {
         .hidden = 64, .dimension = 12, .steps = 800, .rate = 0.003, .seed = 1};
     const char *save = NULL;
     const struct option_spec options[] = {
-        OPTION_TEXT("save", &save, "FILE", "Store the library there, for larc-predict"),
+        OPTION_TEXT("save", &save, "FILE",
+                    "Store the library there, for larc-predict; - writes it in place of the codes"),
         OPTION_COUNT("dimension", &settings.dimension, 1, LARC_MOST_DIMENSIONS,
                      "Numbers in a code"),
         OPTION_COUNT("hidden", &settings.hidden, 1, LARC_MOST_HIDDEN, "Units on each side of it"),
@@ -60,6 +61,7 @@ int main(int argc, char **argv) {
         cli_check(larc_embed(&settings, &table.library, errors));
     if (save)
         larc_table_save(&table, save);
-    put_codes(&models, &table, settings.dimension, errors);
+    if (!save || strcmp(save, "-") != 0)
+        put_codes(&models, &table, settings.dimension, errors);
     return output_finish();
 }

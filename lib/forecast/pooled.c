@@ -1,13 +1,14 @@
 #include "forecast/pooled.h"
 
-#include "forecast/level.h"
+#include "forecast/pool.h"
 #include "num/ridge.h"
 #include "num/simd.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_INPUTS = 4, OFFSET = 7, HALF_WEIGHT = 100, UNUSED_WEEKS = 2 };
+/* A region's first weeks are not learnt from: its features still remember their start. */
+enum { UNUSED_WEEKS = 2 };
 
 struct pooled_settings pooled_defaults(void) {
     return (struct pooled_settings){.design = {.nodes = 100,
@@ -19,111 +20,6 @@ struct pooled_settings pooled_defaults(void) {
                                                .scale = NAN},
                                     .ridge = 10,
                                     .damping = 0.7};
-}
-
-/* One row of one region. */
-struct signal {
-    double level;  /* L */
-    double weight; /* 0 if the row is missing */
-    double share;  /* s */
-};
-
-struct pool {
-    const struct pooled_settings *settings;
-    const struct pooled_region *regions;
-    size_t count, week, inputs;
-    size_t ticks;    /* of the shared clock */
-    size_t *offsets; /* per region, its first signal; and after them its first origin */
-    struct signal *signals;
-    double *common; /* D per tick */
-    bool *wanted;   /* whether a tick is an origin */
-};
-
-static const struct signal *signals_of(const struct pool *pool, size_t region) {
-    return pool->signals + pool->offsets[region];
-}
-
-static size_t first_origin(const struct pool *pool, size_t region) {
-    return pool->offsets[pool->count + 1 + region];
-}
-
-/* The change of L over `lag` rows, or 0 while the earlier level lacks a whole week. */
-static double change(const struct pool *pool, const struct signal *signals, size_t row,
-                     size_t lag) {
-    return row + 1 >= pool->week + lag ? signals[row].level - signals[row - lag].level : 0;
-}
-
-static enum status find_signals(const struct pool *pool, size_t index) {
-    const struct pooled_region *region = &pool->regions[index];
-    double *counts = malloc((2 * region->length + 1) * sizeof *counts);
-    if (!counts)
-        return STATUS_NO_MEMORY;
-    double *levels = counts + region->length;
-    const enum status status =
-        level_track(region->counts, region->length, pool->week, counts, levels);
-    for (size_t row = 0; row < region->length && status == STATUS_OK; row++)
-        pool->signals[pool->offsets[index] + row] = (struct signal){
-            .level = log(levels[row] + OFFSET),
-            .weight = isnan(region->counts[row]) ? 0 : levels[row] / (levels[row] + HALF_WEIGHT),
-            .share = 3.5 * (counts[row] + 1) / (levels[row] + OFFSET) - 0.5};
-    free(counts);
-    return status;
-}
-
-static enum status find_common_growth(const struct pool *pool) {
-    double *weights = calloc(2 * pool->ticks, sizeof *weights);
-    if (!weights)
-        return STATUS_NO_MEMORY;
-    double *halves = weights + pool->ticks;
-    for (size_t index = 0; index < pool->count; index++) {
-        const struct pooled_region *region = &pool->regions[index];
-        const struct signal *signals = signals_of(pool, index);
-        for (size_t row = 0; row < region->length; row++)
-            halves[row] = (double)pool->week * change(pool, signals, row, 1) / 2;
-        simd_tanh(halves, region->length);
-        for (size_t row = 0; row < region->length; row++) {
-            pool->common[region->start + row] += signals[row].weight * 2 * halves[row];
-            weights[region->start + row] += signals[row].weight;
-        }
-        for (size_t i = 0; i < region->origin_count; i++)
-            pool->wanted[region->start + region->origins[i]] = true;
-    }
-    for (size_t tick = 0; tick < pool->ticks; tick++)
-        pool->common[tick] /= weights[tick] > 0 ? weights[tick] : 1;
-    free(weights);
-    return STATUS_OK;
-}
-
-/* All zero outside the region's rows, so that its features start from zero. */
-static void find_inputs(const struct pool *pool, size_t index, size_t tick, double *inputs) {
-    const struct pooled_region *region = &pool->regions[index];
-    memset(inputs, 0, MOST_INPUTS * sizeof *inputs);
-    if (tick < region->start || tick - region->start >= region->length)
-        return;
-    const size_t row = tick - region->start;
-    const struct signal *signals = signals_of(pool, index);
-    inputs[0] = (double)pool->week * change(pool, signals, row, 1);
-    inputs[1] = pool->common[tick];
-    inputs[2] = change(pool, signals, row, pool->week);
-    inputs[3] = signals[row].share;
-}
-
-/* Past its last row a region keeps its level, just as it does in a gap. Were the two treated
- * differently, a later report would change earlier forecasts. */
-static void find_targets(const struct pool *pool, size_t index, size_t row, double *targets) {
-    const struct pooled_region *region = &pool->regions[index];
-    const struct signal *signals = signals_of(pool, index);
-    double before = 0;
-    for (size_t ahead = 1; ahead <= POOLED_WEEKS; ahead++) {
-        const size_t later = row + ahead * pool->week;
-        const double limit = (double)ahead / 2;
-        double growth = before;
-        if (later < region->length && !isnan(region->counts[later]))
-            growth = signals[later].level - signals[row].level;
-        growth = growth > limit ? limit : growth < -limit ? -limit : growth;
-        targets[ahead - 1] = growth - before;
-        before = growth;
-    }
 }
 
 /* One of the two models, on its way through time. */
@@ -151,8 +47,9 @@ static double *readouts_at(const struct member *member, size_t tick) {
     return member->readouts + tick % ring_size(member->pool) * POOLED_WEEKS * member->features;
 }
 
-static enum status member_create(const struct pool *pool, bool linear, struct member *member) {
-    struct reservoir_design design = pool->settings->design;
+static enum status member_create(const struct pool *pool, const struct pooled_settings *settings,
+                                 bool linear, struct member *member) {
+    struct reservoir_design design = settings->design;
     design.inputs = pool->inputs;
     const size_t features = linear ? pool->inputs * (pool->week == 1 ? 4 : 14) : design.nodes;
     *member = (struct member){
@@ -163,7 +60,7 @@ static enum status member_create(const struct pool *pool, bool linear, struct me
         .ridge = ridge_create(features, POOLED_WEEKS, SIZE_MAX),
         .readouts = calloc(ring_size(pool) * POOLED_WEEKS * features, sizeof(double)),
         .done = calloc(pool->count, sizeof(size_t)),
-        .growth = calloc(first_origin(pool, pool->count) * POOLED_WEEKS + 1, sizeof(double))};
+        .growth = calloc(pool_first_origin(pool, pool->count) * POOLED_WEEKS + 1, sizeof(double))};
     if (!(member->runs || member->lags) || !member->ridge || !member->readouts || !member->done ||
         !member->growth)
         return STATUS_NO_MEMORY;
@@ -188,9 +85,9 @@ static void member_free(struct member *member) {
 /* Feeds one tick to the regions first .. end - 1, which share a run. */
 static void advance(struct member *member, size_t first, size_t end, size_t tick) {
     const struct pool *pool = member->pool;
-    double inputs[RESERVOIR_LANES][MOST_INPUTS] = {{0}};
+    double inputs[RESERVOIR_LANES][POOL_INPUTS] = {{0}};
     for (size_t index = first; index < end; index++)
-        find_inputs(pool, index, tick, inputs[index - first]);
+        pool_inputs(pool, index, tick, inputs[index - first]);
     if (member->runs) {
         struct reservoir_run *run = &member->runs[first / RESERVOIR_LANES];
         for (size_t k = 0; k < pool->inputs; k++)
@@ -199,7 +96,7 @@ static void advance(struct member *member, size_t first, size_t end, size_t tick
         reservoir_step(run);
         return;
     }
-    simd_tanh((double *)inputs, (size_t)RESERVOIR_LANES * MOST_INPUTS);
+    simd_tanh((double *)inputs, (size_t)RESERVOIR_LANES * POOL_INPUTS);
     for (size_t index = first; index < end; index++) {
         double *lags = member->lags + index * member->features;
         memmove(lags + pool->inputs, lags, (member->features - pool->inputs) * sizeof *lags);
@@ -221,13 +118,13 @@ static void learn_and_predict(struct member *member, size_t index, size_t tick) 
                      : member->lags + index * member->features;
     if (row >= UNUSED_WEEKS * pool->week) {
         double targets[POOLED_WEEKS];
-        find_targets(pool, index, row, targets);
-        ridge_add(member->ridge, features, stride, targets, signals_of(pool, index)[row].weight);
+        pool_targets(pool, index, row, targets);
+        ridge_add(member->ridge, features, stride, targets, pool_signals(pool, index)[row].weight);
     }
     if (member->done[index] == region->origin_count || region->origins[member->done[index]] != row)
         return;
     double *growth =
-        member->growth + (first_origin(pool, index) + member->done[index]++) * POOLED_WEEKS;
+        member->growth + (pool_first_origin(pool, index) + member->done[index]++) * POOLED_WEEKS;
     for (size_t k = 0; k < POOLED_WEEKS && (k + 1) * pool->week <= tick; k++)
         growth[k] = reservoir_read_out(readouts_at(member, tick - (k + 1) * pool->week) +
                                            k * member->features,
@@ -242,7 +139,7 @@ static bool fit_is_wanted(const struct pool *pool, size_t tick) {
     return wanted;
 }
 
-static enum status member_run(struct member *member) {
+static enum status member_run(struct member *member, double penalty) {
     const struct pool *pool = member->pool;
     enum status status = STATUS_OK;
     for (size_t tick = 0; tick < pool->ticks && status == STATUS_OK; tick++) {
@@ -254,45 +151,47 @@ static enum status member_run(struct member *member) {
                 learn_and_predict(member, index, tick);
         }
         if (ridge_settle(member->ridge) > 0 && fit_is_wanted(pool, tick))
-            status = ridge_solve(member->ridge, pool->settings->ridge, readouts_at(member, tick));
+            status = ridge_solve(member->ridge, penalty, readouts_at(member, tick));
     }
     return status;
 }
 
-static void write_totals(const struct pool *pool, const struct member *members, size_t count) {
+static void write_totals(const struct pool *pool, const struct member *members, size_t count,
+                         double damping) {
 #pragma omp parallel for schedule(static)
     for (size_t index = 0; index < pool->count; index++) {
         const struct pooled_region *region = &pool->regions[index];
         for (size_t i = 0; i < region->origin_count; i++) {
-            double level = signals_of(pool, index)[region->origins[i]].level;
+            double level = pool_signals(pool, index)[region->origins[i]].level;
             double factor = 1 / (double)count;
             for (size_t k = 0; k < POOLED_WEEKS; k++) {
                 for (size_t m = 0; m < count; m++)
-                    level += factor *
-                             members[m].growth[(first_origin(pool, index) + i) * POOLED_WEEKS + k];
-                factor *= pool->settings->damping;
+                    level +=
+                        factor *
+                        members[m].growth[(pool_first_origin(pool, index) + i) * POOLED_WEEKS + k];
+                factor *= damping;
                 /* exp(log(7)) - 7 is not quite 0. */
-                const double total = exp(level) - OFFSET;
+                const double total = exp(level) - POOL_OFFSET;
                 region->totals[i * POOLED_WEEKS + k] = total < 1e-9 ? 0 : total;
             }
         }
     }
 }
 
-static enum status run_members(const struct pool *pool) {
-    const enum pooled_model model = pool->settings->model;
+static enum status run_members(const struct pool *pool, const struct pooled_settings *settings) {
+    const enum pooled_model model = settings->model;
     const size_t count = model == POOLED_BOTH ? 2 : 1;
     struct member members[2];
     enum status statuses[2] = {STATUS_OK, STATUS_OK};
     for (size_t m = 0; m < count; m++)
-        statuses[m] = member_create(pool, model == POOLED_LINEAR || m == 1, &members[m]);
+        statuses[m] = member_create(pool, settings, model == POOLED_LINEAR || m == 1, &members[m]);
 #pragma omp parallel for schedule(static)
     for (size_t m = 0; m < count; m++)
         if (statuses[m] == STATUS_OK)
-            statuses[m] = member_run(&members[m]);
+            statuses[m] = member_run(&members[m], settings->ridge);
     const enum status status = statuses[0] != STATUS_OK ? statuses[0] : statuses[1];
     if (status == STATUS_OK)
-        write_totals(pool, members, count);
+        write_totals(pool, members, count, settings->damping);
     for (size_t m = 0; m < count; m++)
         member_free(&members[m]);
     return status;
@@ -302,34 +201,10 @@ enum status pooled_forecast(const struct pooled_settings *settings, size_t week,
                             const struct pooled_region *regions, size_t count) {
     if (count == 0)
         return STATUS_OK;
-    struct pool pool = {.settings = settings,
-                        .regions = regions,
-                        .count = count,
-                        .week = week,
-                        .inputs = week == 1 ? 2 : MOST_INPUTS,
-                        .ticks = 1,
-                        .offsets = calloc(2 * (count + 1), sizeof(size_t))};
-    if (!pool.offsets)
-        return STATUS_NO_MEMORY;
-    for (size_t i = 0; i < count; i++) {
-        pool.offsets[i + 1] = pool.offsets[i] + regions[i].length;
-        pool.offsets[count + 2 + i] = first_origin(&pool, i) + regions[i].origin_count;
-        if (regions[i].start + regions[i].length > pool.ticks)
-            pool.ticks = regions[i].start + regions[i].length;
-    }
-    pool.signals = calloc(pool.offsets[count] + 1, sizeof *pool.signals);
-    pool.common = calloc(pool.ticks, sizeof *pool.common);
-    pool.wanted = calloc(pool.ticks, sizeof *pool.wanted);
-    enum status status = pool.signals && pool.common && pool.wanted ? STATUS_OK : STATUS_NO_MEMORY;
-    for (size_t i = 0; i < count && status == STATUS_OK; i++)
-        status = find_signals(&pool, i);
+    struct pool pool;
+    enum status status = pool_create(week, regions, count, &pool);
     if (status == STATUS_OK)
-        status = find_common_growth(&pool);
-    if (status == STATUS_OK)
-        status = run_members(&pool);
-    free(pool.offsets);
-    free(pool.signals);
-    free(pool.common);
-    free(pool.wanted);
+        status = run_members(&pool, settings);
+    pool_free(&pool);
     return status;
 }

@@ -81,6 +81,10 @@ void larc_table_save(const struct larc_table *table, const char *path) {
     put_text(&text, FORMAT);
     end_row(&text);
 
+    if (strcmp(path, "-") == 0) {
+        output_flush(&text);
+        return;
+    }
     FILE *file = fopen(path, "w");
     if (!file || fwrite(text.buffer.bytes, text.buffer.size, 1, file) != 1 || fclose(file) != 0)
         cli_fail("%s: %s", path, strerror(errno));

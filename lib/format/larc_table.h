@@ -16,7 +16,7 @@ struct larc_table {
 /* Reads all the models as members. They must share one reservoir. */
 struct larc_table larc_table_gather(struct esn_table *models);
 
-/* Writes an embedded library to a file. */
+/* Writes an embedded library to a file, or for "-" to standard output. */
 void larc_table_save(const struct larc_table *table, const char *path);
 
 struct larc_table larc_table_read(const char *path);

@@ -1,6 +1,7 @@
 #include "format/quantile_table.h"
 
 #include "forecast/interval.h"
+#include "format/forecast_parts.h"
 #include "format/origins.h"
 #include "table/jobs.h"
 
@@ -8,10 +9,10 @@
 
 enum { FEWEST_ERRORS = 3 };
 
-/* A table's forecasts, as rows or as weeks of rows. Either is called a part. */
+/* The forecasts or the backtest. */
 struct side {
+    struct forecast_parts parts;
     const struct forecast_table *table;
-    size_t *starts;    /* each forecast's first part, and one more for the end */
     uint32_t *by_time; /* the forecasts in order of origin */
     float *scales;     /* per part */
     uint32_t *moments; /* per forecast, the number of its origin among all origins */
@@ -28,82 +29,23 @@ struct task {
     char **level_cells;
 };
 
-struct part {
-    double time, days, value;
-    const uint32_t *rows;
-    size_t count;
-};
-
-static size_t parts_of(const struct side *side, size_t index) {
-    return side->starts[index + 1] - side->starts[index];
-}
-
-static double step_of(const struct task *task, const struct side *side, size_t index) {
-    const uint32_t own = side->table->series_of[side->table->items[index].group];
-    return own == NO_LABEL ? 1 : task->truth->items[own].step;
-}
-
-static double days_of(const struct task *task, const struct side *side, size_t index) {
-    const struct forecast_table *table = side->table;
-    return table->days ? table->days->numbers[*table->items[index].rows]
-                       : step_of(task, side, index);
-}
-
-static size_t rows_per_part(const struct task *task, const struct side *side, size_t index) {
-    return task->request->weekly && days_of(task, side, index) == 1 ? 7 : 1;
-}
-
-static struct part part_at(const struct task *task, const struct side *side, size_t index,
-                           size_t ahead) {
-    const struct forecast_table *table = side->table;
-    const size_t count = rows_per_part(task, side, index);
-    const uint32_t *rows = table->items[index].rows + ahead * count;
-    struct part part = {table->time->numbers[rows[count - 1]],
-                        days_of(task, side, index) * (double)count, 0, rows, count};
-    if (part.time - table->time->numbers[*rows] != (double)(count - 1))
-        table_fail(table->table, *rows, table->time,
-                   "--weekly needs each day of the week from here");
-    for (size_t i = 0; i < count; i++)
-        part.value += table->value->numbers[rows[i]];
-    return part;
-}
-
-/* NaN if it is not known. */
-static double truth_of(const struct task *task, size_t index, const struct part *part) {
-    const struct forecast_table *table = task->backtest->table;
-    const uint32_t own = table->series_of[table->items[index].group];
-    double sum = 0;
-    for (size_t i = 0; i < part->count; i++) {
-        double observed;
-        if (own == NO_LABEL ||
-            !forecast_truth(table, part->rows[i], &task->truth->items[own], &observed))
-            return NAN;
-        sum += observed;
-    }
-    return sum;
-}
-
 static struct side *side_create(struct task *task, const struct forecast_table *table) {
     if (table->quantile)
         cli_fail("%s: these forecasts have quantiles already", table->table->path);
     struct side *side = cli_allocate(1, sizeof *side);
-    *side = (struct side){.table = table,
-                          .starts = cli_allocate(table->count + 1, sizeof *side->starts),
+    *side = (struct side){.parts = parts_split(table, task->truth, task->request->weekly),
+                          .table = table,
                           .by_time = cli_allocate(table->count, sizeof *side->by_time),
                           .moments = cli_allocate(table->count, sizeof *side->moments)};
+    side->scales = cli_allocate(side->parts.starts[table->count], sizeof *side->scales);
     double *origins = cli_allocate(table->count, sizeof *origins);
     for (size_t i = 0; i < table->count; i++) {
-        const size_t parts = table->items[i].length / rows_per_part(task, side, i);
-        if (parts == 0)
-            table_fail(table->table, *table->items[i].rows, NULL,
-                       "--weekly needs forecasts of at least 7 days");
+        const size_t parts = parts_count(&side->parts, i);
         task->horizons = parts > task->horizons ? parts : task->horizons;
-        side->starts[i + 1] = side->starts[i] + parts;
         side->by_time[i] = (uint32_t)i;
         origins[i] = table->items[i].origin;
     }
     rows_sort(side->by_time, table->count, origins);
-    side->scales = cli_allocate(side->starts[table->count], sizeof *side->scales);
     free(origins);
     return side;
 }
@@ -127,18 +69,19 @@ static void learn(const struct task *task, struct record *record, size_t ahead, 
     const struct side *side = task->backtest;
     for (; record->learnt < issued; record->learnt++) {
         const size_t index = side->by_time[record->learnt];
-        if (ahead >= parts_of(side, index))
+        if (ahead >= parts_count(&side->parts, index))
             continue;
-        const struct part part = part_at(task, side, index, ahead);
+        const struct part part = parts_at(&side->parts, index, ahead);
         if (part.time > now)
             return;
         const struct forecast *forecast = &side->table->items[index];
-        const double step = step_of(task, side, index);
+        const double step = parts_step(&side->parts, index);
         const double week = task->truth->clock.is_date ? 7 : 7 * step;
         const bool first = index == side->table->starts[forecast->group];
         const double spacing = first ? step : forecast->origin - forecast[-1].origin;
-        const struct interval_outcome outcome = {part.value, truth_of(task, index, &part),
-                                                 side->scales[side->starts[index] + ahead],
+        const struct interval_outcome outcome = {part.value,
+                                                 parts_truth(&task->backtest->parts, index, &part),
+                                                 side->scales[side->parts.starts[index] + ahead],
                                                  part.time / week, fmin(spacing / week, 1)};
         if (!isnan(outcome.forecast + outcome.truth))
             interval_learn(&record->pool, &record->own[forecast->group], &outcome);
@@ -153,8 +96,8 @@ static size_t issue(const struct task *task, struct side *side, const struct rec
         const size_t group = side->table->items[index].group;
         const size_t teacher = side == task->backtest ? group : task->teacher[group];
         side->moments[index] = (uint32_t)moment;
-        for (size_t ahead = 0; ahead < parts_of(side, index); ahead++)
-            side->scales[side->starts[index] + ahead] =
+        for (size_t ahead = 0; ahead < parts_count(&side->parts, index); ahead++)
+            side->scales[side->parts.starts[index] + ahead] =
                 (float)(teacher == NO_LABEL
                             ? records[ahead].scale
                             : interval_scale(&records[ahead].own[teacher], records[ahead].scale));
@@ -220,9 +163,9 @@ static void put_pooled(void *context, size_t index, struct output *output) {
     const struct side *side = task->forecasts;
     const size_t count = task->request->levels.count;
     double *values = cli_resize(NULL, count, sizeof *values);
-    for (size_t ahead = 0; ahead < parts_of(side, index); ahead++) {
-        const struct part part = part_at(task, side, index, ahead);
-        const double scale = side->scales[side->starts[index] + ahead];
+    for (size_t ahead = 0; ahead < parts_count(&side->parts, index); ahead++) {
+        const struct part part = parts_at(&side->parts, index, ahead);
+        const double scale = side->scales[side->parts.starts[index] + ahead];
         const double *reach =
             task->reaches + (side->moments[index] * task->horizons + ahead) * count;
         for (size_t i = 0; i < count; i++)
@@ -242,12 +185,13 @@ struct own_errors {
 static void learn_own(const struct task *task, struct own_errors *errors, size_t ahead, size_t end,
                       double now) {
     for (; errors->next < end; errors->next++) {
-        if (ahead >= parts_of(task->backtest, errors->next))
+        if (ahead >= parts_count(&task->backtest->parts, errors->next))
             continue;
-        const struct part part = part_at(task, task->backtest, errors->next, ahead);
+        const struct part part = parts_at(&task->backtest->parts, errors->next, ahead);
         if (part.time > now)
             return;
-        const double size = fabs(truth_of(task, errors->next, &part) - part.value);
+        const double size =
+            fabs(parts_truth(&task->backtest->parts, errors->next, &part) - part.value);
         if (isnan(size))
             continue;
         size_t place = errors->count++;
@@ -271,14 +215,14 @@ static void walk_own(void *context, size_t group, struct output *output) {
     for (size_t ahead = 0; ahead < task->horizons; ahead++)
         errors[ahead] = (struct own_errors){sizes + ahead * (end - first), 0, first};
     for (size_t index = table->starts[group]; index < table->starts[group + 1]; index++)
-        for (size_t ahead = 0; ahead < parts_of(task->forecasts, index) && task->ready[index];
-             ahead++) {
+        for (size_t ahead = 0;
+             ahead < parts_count(&task->forecasts->parts, index) && task->ready[index]; ahead++) {
             learn_own(task, &errors[ahead], ahead, end, table->items[index].origin);
             if (errors[ahead].count < FEWEST_ERRORS)
                 task->ready[index] = false;
             if (!output)
                 continue;
-            const struct part part = part_at(task, task->forecasts, index, ahead);
+            const struct part part = parts_at(&task->forecasts->parts, index, ahead);
             for (size_t i = 0; i < levels->count; i++)
                 values[i] = interval_symmetric_count(part.value, errors[ahead].sizes,
                                                      errors[ahead].count, levels->values[i]);
@@ -301,9 +245,10 @@ static void choose_origins(const struct task *task) {
     const struct origin_span span =
         origin_span_parse(task->request->origins, task->truth->clock.is_date);
     for (size_t index = 0; index < table->count; index++)
-        task->ready[index] = span.last ? index + 1 == table->starts[table->items[index].group + 1]
-                                       : origin_span_has(&span, table->items[index].origin,
-                                                         step_of(task, task->forecasts, index));
+        task->ready[index] = span.last
+                                 ? index + 1 == table->starts[table->items[index].group + 1]
+                                 : origin_span_has(&span, table->items[index].origin,
+                                                   parts_step(&task->forecasts->parts, index));
 }
 
 void put_quantiles(const struct forecast_table *forecasts, const struct forecast_table *backtest,

@@ -49,7 +49,7 @@ codes.tsv    = $(TRAIN) --origins $(call quote,$(MAP)) @growth.tsv | $(EMBED)
 map.tsv      = PERIODS=$(call quote,$(PERIODS)) $(MLR) join -f @regions.tsv -j region then put -q -f @map.mlr @codes.tsv
 clusters.tsv = $(MLR) cut -x -f region,span @map.tsv | awk -f @clusters.awk
 
-library.tsv   = { $(TRAIN) $(library_origins) @growth.tsv | $(EMBED) --save /dev/fd/3 >/dev/null; } 3>&1
+library.tsv   = $(TRAIN) $(library_origins) @growth.tsv | $(EMBED) --save -
 larc.tsv      = $(larc) @growth.tsv | $(counts)
 nearest.tsv   = $(larc) --method nearest @growth.tsv | $(counts)
 line.tsv      = trend-predict --points $(POINTS) $(origins) $(horizon) @cases.tsv

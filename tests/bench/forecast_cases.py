@@ -1,12 +1,17 @@
-"""Cleaning case counts, the thesis's backtest, and one long reservoir fit."""
+"""Cleaning case counts, the thesis's and the pooled backtest, and one long reservoir fit."""
 
 import subprocess
 
-from case import REFERENCE, Case, column, expect_close, same_bytes
+from case import REFERENCE, Case, column, expect_close, rows, same_bytes
 
 NUMERIC = ("numpy==2.4.6", "scipy==1.17.1", "pandas==3.1.2", "pyarrow==27.0.0")
 RESERVOIRPY = (*NUMERIC, "reservoirpy==0.4.3", "threadpoolctl==3.6.0")
 STATES = "data/cases/nyt-us-states.csv"
+
+FIFTY_ONE = f"""
+covid-clean -q '{REFERENCE / STATES}' |
+    grep -vE '^(American Samoa|Guam|Northern|Puerto|Virgin Is)' > input.tsv
+"""
 
 # Totals in the New York Times's layout and order.
 PUBLISHED = """
@@ -39,6 +44,15 @@ def same_median_errors() -> None:
         expect_close(name, ours, peer, 0 if name == "origins" else 0.1 * peer)
 
 
+def no_worse_than_the_peer() -> None:
+    """The methods differ, so compare their errors on the forecasts that the peer made."""
+    command = "forecast-score -q --truth input.tsv --summary --baseline peer.tsv ours.tsv > both.tsv"
+    subprocess.run(command, shell=True, check=True)
+    overall = rows("both.tsv")[-1]
+    if int(overall["common"]) < 100 or float(overall["nmae_ratio"]) > 1:
+        raise AssertionError(f"too few forecasts in common, or a larger error: {overall}")
+
+
 def both_follow_the_series() -> None:
     truth = column("whole.tsv", "x")[20000:20020]
     for side in ("ours", "peer"):
@@ -58,14 +72,23 @@ CASES = [
     ),
     Case(
         name="esn-backtest",
-        prepare=f"covid-clean -q '{REFERENCE / STATES}' | "
-        "grep -vE '^(American Samoa|Guam|Northern|Puerto|Virgin Is)' > input.tsv",
+        prepare=FIFTY_ONE,
         ours="covid-transform input.tsv | esn-train --origins 2020-04-19:2020-11-05 | "
         "esn-predict | covid-transform --invert --history input.tsv > ours.tsv",
         peers=("with_reservoirpy.backtest",),
         packages=RESERVOIRPY,
         check=same_median_errors,
         target=30,
+        needs=STATES,
+    ),
+    Case(
+        name="pooled-backtest",
+        prepare=FIFTY_ONE,
+        ours="covid-forecast --origins all input.tsv > ours.tsv",
+        peers=("with_statsforecast_forecast.backtest",),
+        packages=(*NUMERIC, "statsforecast==2.0.1"),
+        check=no_worse_than_the_peer,
+        target=1000,
         needs=STATES,
     ),
     Case(
