@@ -284,6 +284,12 @@ void put_quantiles(const struct forecast_table *forecasts, const struct forecast
                  asked - ready, asked, FEWEST_ERRORS);
     else if (asked == 0 && forecasts->count > 0)
         cli_note("no forecast is from these origins");
+    size_t unknown = 0;
+    for (size_t group = 0; group < forecasts->groups.count; group++)
+        unknown += forecasts->series_of[group] == NO_LABEL;
+    if (unknown > 0 && pooled)
+        cli_note("%s lacks %zu of the series, whose widths rest on the others' errors alone",
+                 truth->table->path, unknown);
     const char *const names[] = {"quantile", forecasts->value->name};
     put_forecast_header(output_standard(), &forecasts->groups, &truth->clock, names, 2);
     jobs_run(pooled ? forecasts->count : forecasts->groups.count, pooled ? put_pooled : walk_own,
