@@ -16,7 +16,7 @@ after_weeks() {
 }
 
 first_week() {
-    covid-forecast --weekly --horizon 1 "$@" | column cases
+    covid-forecast --weekly --horizon 1 | column cases
 }
 
 @test "batch reports, false zeros, a backlog and a correction leave the forecast near the usual" {

@@ -46,7 +46,9 @@ def same_median_errors() -> None:
 
 def no_worse_than_the_peer() -> None:
     """The methods differ, so compare their errors on the forecasts that the peer made."""
-    command = "forecast-score -q --truth input.tsv --summary --baseline peer.tsv ours.tsv > both.tsv"
+    command = (
+        "forecast-score -q --truth input.tsv --summary --baseline peer.tsv ours.tsv > both.tsv"
+    )
     subprocess.run(command, shell=True, check=True)
     overall = rows("both.tsv")[-1]
     if int(overall["common"]) < 100 or float(overall["nmae_ratio"]) > 1:

@@ -126,7 +126,7 @@ static void intervals_cover_what_they_say(struct random *random, bool normal) {
 
 static void an_autoencoder_recovers_a_plane(struct random *random, size_t rows) {
     enum { WIDTH = 10, MOST = 200, HIDDEN = 16 };
-    float data[MOST * WIDTH];
+    float data[MOST * WIDTH] = {0};
     for (size_t row = 0; row < rows; row++) {
         const double a = random_between(random, -1, 1);
         const double b = random_between(random, -1, 1);
