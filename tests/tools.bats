@@ -59,6 +59,11 @@ END
         [[ ! -e input ]] || call+=(input)
         "${call[@]}" -j 1 >one
         "${call[@]}" -j 2 | cmp - one
+        if grep -q -- --shard= spy/help; then
+            same_in_shards "${call[@]}"
+        else
+            refuses 2 "cannot be sharded" "${call[@]}" --shard 1/2
+        fi
         refuses 1 "No space left" bash -c '"$@" >/dev/full' - "${call[@]}"
         "${call[@]}" 2>messages | true
         [[ ! -s messages ]]

@@ -71,10 +71,11 @@ int main(int argc, char **argv) {
     const char *label = "label";
     const char *cluster = "cluster";
     const char *by = NULL;
+    struct shard shard = {0};
     const struct option_spec options[] = {
         OPTION_TEXT("label", &label, "COL", "Column of true classes"),
         OPTION_TEXT("cluster", &cluster, "COL", "Column of clusters"), OPTION_BY(&by, STATE_KEYS),
-        OPTIONS_END};
+        OPTION_SHARD(&shard), OPTIONS_END};
     struct table *table = table_open(cli_parse(argc, argv, &about, options));
 
     struct task task = {.label = table_column(table, label, COLUMN_LABEL, "--label")};
@@ -84,6 +85,6 @@ int main(int argc, char **argv) {
     groups_form(&task.groups, table);
     put_key_names(output_standard(), &task.groups);
     put_header("n,accuracy,balanced_accuracy,majority");
-    jobs_run(task.groups.count, score, &task);
+    jobs_run_shard(shard, task.groups.count, score, &task);
     return output_finish();
 }

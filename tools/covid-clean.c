@@ -35,6 +35,7 @@ int main(int argc, char **argv) {
     struct case_rules rules = {.negative = NEGATIVE_ZERO};
     bool cumulative = false;
     bool incident = false;
+    struct shard shard = {0};
     const struct option_spec options[] = {
         OPTION_TEXT("date", &columns.date, "COL", "Column of dates"),
         OPTION_TEXT("region", &columns.region, "COLS", "Column or columns that name the region"),
@@ -48,6 +49,7 @@ int main(int argc, char **argv) {
         OPTION_TEXT("total", &rules.total, "NAME",
                     "Add the sum of the regions over the dates that all cover, without published "
                     "totals such as World"),
+        OPTION_SHARD(&shard),
         OPTIONS_END};
     const char *path = cli_parse(argc, argv, &about, options);
     cli_exclude("cumulative", "incident");
@@ -57,6 +59,6 @@ int main(int argc, char **argv) {
     struct case_file file = case_file_read(path, &columns);
     case_series_clean(&file, &rules);
     put_header("region,date,cases");
-    jobs_run(file.count, write_region, &file);
+    jobs_run_shard(shard, file.count, write_region, &file);
     return output_finish();
 }

@@ -1,6 +1,7 @@
 #include "format/population_table.h"
 #include "format/series_table.h"
 #include "table/date.h"
+#include "table/jobs.h"
 
 static const struct about about = {
     .purpose = "Find when each region's total of cases passes a share of its population.",
@@ -14,45 +15,48 @@ static const struct about about = {
               "percolation in complex networks.",
 };
 
-/* NaN if the total never passes the limit. */
-static double passing_time(const struct series *cases, double limit) {
-    double total = 0;
-    for (size_t row = 0; row < cases->length; row++) {
-        total += isnan(cases->values[row]) ? 0 : cases->values[row];
-        if (total > limit)
-            return series_time(cases, row);
-    }
-    return NAN;
+struct task {
+    struct series_table series;
+    const double *populations;
+    double per_head, zero;
+    bool as_date;
+};
+
+static void write_onset(void *context, size_t group, struct output *output) {
+    const struct task *task = context;
+    const double limit = task->per_head * task->populations[group];
+    put_cells(output, groups_cells(&task->series.groups, group));
+    put_time(output, series_passing_time(&task->series.items[group], limit) - task->zero,
+             task->as_date);
+    end_row(output);
 }
 
 int main(int argc, char **argv) {
     struct series_columns columns = {0};
     const char *population_path = NULL;
     const char *day_zero = NULL;
-    double per_head = 1e-4;
+    struct task task = {.per_head = 1e-4};
+    struct shard shard = {0};
     const struct option_spec options[] = {
         OPTION_TEXT("population", &population_path, "FILE",
                     "Table of region and population (required)"),
-        OPTION_REAL("per-head", &per_head, 0, 1e9, "Cases a head to pass"),
+        OPTION_REAL("per-head", &task.per_head, 0, 1e9, "Cases a head to pass"),
         OPTION_TEXT("day-zero", &day_zero, "DATE", "Write days since this date, in place of dates"),
-        COUNT_OPTIONS(&columns), OPTIONS_END};
+        COUNT_OPTIONS(&columns),
+        OPTION_SHARD(&shard),
+        OPTIONS_END};
     const char *path = cli_parse(argc, argv, &about, options);
     if (!population_path)
         cli_misuse("--population FILE is required");
 
-    const struct series_table series = series_table_read_one(table_open(path), columns);
-    if (series.groups.key_count != 1)
-        table_fail_header(series.table, "name the one column of regions with --by");
-    const double zero = day_zero ? time_option("day-zero", day_zero, series.clock.is_date) : 0;
-    const double *populations = population_table_match(population_path, &series);
+    task.series = series_table_read_one(table_open(path), columns);
+    if (task.series.groups.key_count != 1)
+        table_fail_header(task.series.table, "name the one column of regions with --by");
+    task.zero = day_zero ? time_option("day-zero", day_zero, task.series.clock.is_date) : 0;
+    task.populations = population_table_match(population_path, &task.series);
+    task.as_date = task.series.clock.is_date && !day_zero;
 
-    struct output *output = output_standard();
     put_header("node,time");
-    for (size_t group = 0; group < series.groups.count; group++) {
-        put_cells(output, groups_cells(&series.groups, group));
-        put_time(output, passing_time(&series.items[group], per_head * populations[group]) - zero,
-                 series.clock.is_date && !day_zero);
-        end_row(output);
-    }
+    jobs_run_shard(shard, task.series.groups.count, write_onset, &task);
     return output_finish();
 }

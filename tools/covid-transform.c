@@ -21,6 +21,7 @@ int main(int argc, char **argv) {
     struct series_columns columns = {0};
     bool invert = false;
     const char *history = NULL;
+    struct shard shard = {0};
     const struct option_spec options[] = {
         OPTION_CHOICE("method", &transform.method, transform_method_names, "Kind of growth rate"),
         OPTION_COUNT("window", &transform.window, 1, LONGEST_WINDOW, "Rows in the window"),
@@ -28,6 +29,7 @@ int main(int argc, char **argv) {
         OPTION_FLAG("invert", &invert, "Turn growth rates back into counts"),
         OPTION_TEXT("history", &history, "FILE", "For --invert: the series that was transformed"),
         COUNT_OPTIONS(&columns),
+        OPTION_SHARD(&shard),
         OPTIONS_END};
     const char *path = cli_parse(argc, argv, &about, options);
     cli_exclude("invert", "method,window,shift");
@@ -38,8 +40,8 @@ int main(int argc, char **argv) {
                                         : series_table_read_one(table_open(path), columns);
     series_table_bridge(&counts);
     if (invert)
-        put_inverted_growth(table_open(path), columns.by, &counts);
+        put_inverted_growth(table_open(path), columns.by, &counts, shard);
     else
-        put_growth(&counts, &transform);
+        put_growth(&counts, &transform, shard);
     return output_finish();
 }

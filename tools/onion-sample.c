@@ -59,6 +59,7 @@ static void sample(void *context, size_t group, struct output *output) {
 int main(int argc, char **argv) {
     struct task task = {.size = 20, .first = UNSET, .spread = UNSET, .seed = 1};
     const char *by = NULL;
+    struct shard shard = {0};
     const struct option_spec options[] = {
         OPTION_COUNT("size", &task.size, 1, 1e9, "Nodes in a bin"),
         OPTION_COUNT("first", &task.first, 1, 1e9, "Keep only so many bins, from the first"),
@@ -68,6 +69,7 @@ int main(int argc, char **argv) {
         OPTION_FLAG("random", &task.random, "Deal the nodes at random, as a control"),
         OPTION_SEED(&task.seed),
         OPTION_BY(&by, "graph"),
+        OPTION_SHARD(&shard),
         OPTIONS_END};
     struct table *table = table_open(cli_parse(argc, argv, &about, options));
 
@@ -84,6 +86,6 @@ int main(int argc, char **argv) {
     }
     put_key_names(output_standard(), &task.groups);
     put_header("bin,node,layer");
-    jobs_run(task.groups.count, sample, &task);
+    jobs_run_shard(shard, task.groups.count, sample, &task);
     return output_finish();
 }

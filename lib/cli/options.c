@@ -79,6 +79,13 @@ static void print_for_installation(const char *what, const struct about *about,
     exit(fflush(stdout) == 0 ? 0 : 1);
 }
 
+static bool has_option(const char *name) {
+    size_t i = 0;
+    while (i < table_size && strcmp(table[i].name, name) != 0)
+        i++;
+    return i < table_size;
+}
+
 static void add_options(const struct option_spec *options) {
     for (; options->name && table_size < MOST_OPTIONS; options++)
         table[table_size++] = *options;
@@ -118,6 +125,10 @@ const char *cli_parse(int argc, char **argv, const struct about *about,
                                           .group = (int)i + 1};
     if (argc == 2 && strncmp(argv[1], "--print-", 8) == 0)
         print_for_installation(argv[1] + 8, about, entries);
+    for (int i = 1; i < argc && !has_option("shard"); i++)
+        if (strncmp(argv[i], "--shard", 7) == 0)
+            cli_misuse("--shard: this tool takes all its rows together, so it cannot be sharded; "
+                       "shard the step before it");
     struct argp parser = {entries, take, .args_doc = about->input ? "[FILE]" : NULL};
     struct about input = *about;
     argv[0] = program_invocation_short_name;

@@ -60,3 +60,13 @@ size_t series_bridge(const struct series *series, double *bridged) {
     }
     return filled;
 }
+
+double series_passing_time(const struct series *cases, double limit) {
+    double total = 0;
+    for (size_t row = 0; row < cases->length; row++) {
+        total += isnan(cases->values[row]) ? 0 : cases->values[row];
+        if (total > limit)
+            return series_time(cases, row);
+    }
+    return NAN;
+}

@@ -24,6 +24,9 @@ bool series_is_observed(const struct series *series, size_t row);
 /* The first row at which a variable is below 0, or the length. */
 size_t series_first_negative(const struct series *series, size_t variable);
 
+/* When the running total of one variable first passes the limit, or NaN. */
+double series_passing_time(const struct series *cases, double limit);
+
 /* Drops the rows before the first and after the last observed one. */
 void series_trim(struct series *series);
 

@@ -49,10 +49,11 @@ static void transform_group(void *context, size_t group, struct output *output) 
     free(growth.values);
 }
 
-void put_growth(const struct series_table *counts, const struct transform *transform) {
+void put_growth(const struct series_table *counts, const struct transform *transform,
+                struct shard shard) {
     struct task task = {.counts = counts, .transform = *transform};
     put_series_header(&counts->groups, &counts->clock, growth_name(transform));
-    jobs_run(counts->groups.count, transform_group, &task);
+    jobs_run_shard(shard, counts->groups.count, transform_group, &task);
     if (task.negative > 0)
         cli_note("took %zu negative count%s as 0", task.negative, plural(task.negative));
     if (task.undefined > 0)
@@ -121,7 +122,8 @@ static void invert_forecast(void *context, size_t index, struct output *output) 
     free(counts);
 }
 
-void put_inverted_growth(struct table *table, const char *by, const struct series_table *counts) {
+void put_inverted_growth(struct table *table, const char *by, const struct series_table *counts,
+                         struct shard shard) {
     struct task task = {.counts = counts, .has_origin = table_find(table, "origin") != NO_FIELD};
     const char *name = growth_name_find(table);
     if (!name && !*table_peek(table, 0, 0) && table_find(table, "cases") != NO_FIELD)
@@ -137,7 +139,7 @@ void put_inverted_growth(struct table *table, const char *by, const struct serie
                             1);
     else
         put_series_header(&task.growth.groups, &counts->clock, counts->names[0]);
-    jobs_run(task.growth.count, invert_forecast, &task);
+    jobs_run_shard(shard, task.growth.count, invert_forecast, &task);
     if (task.undefined > 0)
         cli_note("%zu forecast%s not finite, and NA from there on", task.undefined,
                  task.undefined == 1 ? " is" : "s are");

@@ -1,20 +1,12 @@
 #include "format/origins.h"
 
 #include "table/date.h"
-#include "table/number.h"
 
 #include <stdlib.h>
 #include <strings.h>
 
 static double parse_time(const char *text, bool is_date, double if_empty) {
-    if (!*text)
-        return if_empty;
-    if (is_date)
-        return date_option("origins", text);
-    double number;
-    if (number_parse(text, strlen(text), false, &number) <= NUMBER_MISSING)
-        cli_misuse("--origins: '%s' is not a number", text);
-    return number;
+    return *text ? time_option("origins", text, is_date) : if_empty;
 }
 
 struct origin_span origin_span_parse(const char *when, bool is_date) {

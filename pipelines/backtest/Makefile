@@ -28,7 +28,7 @@ paper = $(filter paper,$(SIZE))
 published = $(call input,$(INPUT),cases.tsv)
 simulated = <(gen-cases --regions 51 --days 257)
 score = forecast-score -q --truth @cases.tsv
-reservoir = covid-transform $1 | $(TRAIN) $2 {origins} | esn-predict {horizon} | covid-transform --invert --history @cases.tsv
+reservoir = covid-transform $1 | $(TRAIN) $2 {origins} {shard} | esn-predict {horizon} | covid-transform --invert --history @cases.tsv
 
 # The command of each kind of stage, for the setting $1.
 forget    = $(call forecast,$(call reservoir,--window 1,--train all --forget $1),$(FORGET_ORIGINS)) | $(score)

@@ -9,7 +9,7 @@ CLEAN = covid-clean
 ## is also the file @cases.tsv.
 FORECAST = covid-forecast
 ## The forecaster of Alexander (2021), which the report ranks too.
-THESIS = covid-transform | esn-train {origins} | esn-predict {horizon} | covid-transform --invert --history @cases.tsv
+THESIS = covid-transform | esn-train {origins} {shard} | esn-predict {horizon} | covid-transform --invert --history @cases.tsv
 ## The command that turns forecasts into quantiles.
 QUANTILES = forecast-quantiles
 ## Rows to forecast. Empty: 7 days, or 4 weeks.

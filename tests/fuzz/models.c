@@ -1,5 +1,6 @@
 /* Stored models. */
 #include "format/esn_table.h"
+#include "format/larc_table.h"
 #include "harness.h"
 
 static void run_esn(const char *path) {
@@ -18,7 +19,9 @@ static void run_esn(const char *path) {
 }
 
 void fuzz(const char *path, const char *text, size_t size) {
-    (void)text;
     (void)size;
-    run_esn(path);
+    if (strstr(text, "larc/"))
+        larc_table_read(path);
+    else
+        run_esn(path);
 }
