@@ -1,0 +1,89 @@
+/* The SIR equations against counts, as a least-squares problem in the logarithms of the unknowns.
+ *
+ * Reporting a share of the cases gives the counts of an outbreak in that share of the population,
+ * so the equations are solved in reported people. */
+#pragma once
+
+#include "epidemic/sir_ode.h"
+#include "num/optimize.h"
+
+#include <stdbool.h>
+
+enum sir_column { SIR_SUSCEPTIBLE, SIR_INFECTED, SIR_RECOVERED, SIR_NEW, SIR_COLUMNS };
+
+struct sir_row {
+    double time;
+    double since;               /* the new cases arose after this time, and up to `time` */
+    double counts[SIR_COLUMNS]; /* NaN where missing */
+};
+
+struct sir_parameters {
+    double beta, gamma;
+    double infected;  /* at the start, and reported */
+    double reporting; /* the share of cases that is reported */
+};
+
+struct sir_data {
+    size_t length;
+    const struct sir_row *rows;  /* by time; their spans of new cases do not overlap */
+    double weights[SIR_COLUMNS]; /* of the squared errors; 0 for a column that is not fitted */
+    double population;
+    double from;           /* earlier rows say only how many are no longer susceptible */
+    double start_time;     /* NAN: the first row with cases */
+    double start_infected; /* NAN: that row's, or fitted if it does not say */
+    bool fit_initial;
+    double gamma, reporting; /* NAN: fitted */
+};
+
+struct sir_problem {
+    struct least_squares squares;
+    const struct sir_data *data;
+    size_t begun; /* the first row that is not before the start */
+    size_t first; /* the first row that is fitted */
+    double start_time;
+    double removed; /* reported people who are neither S nor I at the start, if its row says */
+    double earlier_cases, exposure; /* or else the earlier new cases, and the integral of I */
+    struct sir_parameters fixed;    /* NAN where fitted */
+    double spread;                  /* the loss of each column's mean */
+    double dilution;                /* a factor on the population, normally 1 */
+
+    /* The times to solve at, from 0. Row begun + i runs from times[1 + stride i] to the next. */
+    size_t stride, time_count;
+    double *times, *cases, *infected;
+};
+
+/* Settles the start and the unknowns. It has no residuals if the rows hold no case. The problem
+ * points to itself, so it must not be moved. */
+enum status sir_problem_create(const struct sir_data *data, struct sir_problem *problem);
+void sir_problem_free(struct sir_problem *problem);
+
+/* The rows before `first` give the start or precede it, and say nothing of the rates. */
+static inline bool sir_problem_uses(const struct sir_problem *problem, size_t row, size_t column) {
+    const double count = problem->data->rows[row].counts[column];
+    return row >= problem->first && problem->data->weights[column] > 0 && count == count;
+}
+
+/* Between parameters and the logarithms of those that are fitted, in the order of the struct. */
+struct point sir_problem_point(const struct sir_problem *problem, struct sir_parameters parameters);
+struct sir_parameters sir_problem_parameters(const struct sir_problem *problem, const double *at);
+
+/* The reported people who are infected or recovered at the start. */
+double sir_problem_touched(const struct sir_problem *problem, double gamma, double infected);
+
+void sir_problem_start(const struct sir_problem *problem, struct sir_parameters parameters,
+                       struct sir_solver *solver);
+
+/* Solves the equations, for sir_problem_count. So does every evaluation of the residuals, which
+ * come column by column. */
+void sir_problem_solve(const struct sir_problem *problem, struct sir_parameters parameters);
+
+/* The last solution's count, in a row from `begun` on. */
+static inline double sir_problem_count(const struct sir_problem *problem, size_t row,
+                                       size_t column) {
+    const size_t at = problem->stride * (row - problem->begun) + 2;
+    const double touched = problem->cases[at];
+    return column == SIR_SUSCEPTIBLE ? problem->data->population - touched
+           : column == SIR_INFECTED  ? problem->infected[at]
+           : column == SIR_RECOVERED ? touched - problem->infected[at]
+                                     : problem->cases[at] - problem->cases[at - 1];
+}
