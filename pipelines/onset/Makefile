@@ -24,7 +24,7 @@ TO =
 BIN_SIZE = 10
 ## The clustering. It reads bin time label x1..xK on standard input, and writes bin, label and cluster
 ## for each row.
-CLUSTER = tsne-kmeans
+CLUSTER = tsne-kmeans {shard}
 ## sample or paper, which are the same here.
 SIZE = sample
 

@@ -3,7 +3,7 @@
 ## A contact network to forecast outbreaks on, as an edge list. Empty: a synthetic one.
 INPUT =
 ## The simulation, on all the graphs.
-SIMULATE = sir-network --r0 1.2..2.3 --gamma 0.25..0.67 --initial 5
+SIMULATE = sir-network --r0 1.2..2.3 --gamma 0.25..0.67 --initial 5 {shard}
 ## Nodes of the graphs to learn from.
 NODES = $(call sized,500..1500,500..5000)
 ## Graphs of each family to learn from; an eighth of them validate.
@@ -34,7 +34,7 @@ unseen-features.tsv   = graph-stats @unseen-graphs.tsv
 unseen-outbreaks.tsv  = $(SIMULATE) --runs $(RUNS) --seed 2 @unseen-graphs.tsv
 network-features.tsv  = graph-stats $(network)
 network-outbreaks.tsv = $(SIMULATE) --runs $(NETWORK_RUNS) --seed 3 $(network)
-network-model.tsv     = $(SIMULATE) -q --runs $(NETWORK_TRAINING) --seed 4 $(network) | $(TRAIN)
+network-model.tsv     = $(filter-out {shard},$(SIMULATE)) -q --runs $(NETWORK_TRAINING) --seed 4 $(network) | $(TRAIN)
 
 # Each of these takes unseen or network. All forecast from the same origins, the tenth day on.
 gru    = gru-predict -q --model @model.tsv --features @$1-features.tsv --origins 9: @$1-outbreaks.tsv

@@ -13,7 +13,7 @@ GROUP = 1
 ## Options of the descent, such as '--rate 0.01 --start-beta 0.1'.
 DESCENT = --iterations 1000
 ## The simulation. Its runs must be of equal length.
-SIMULATE = sir-lattice --side 50 --agents 1000 --sweeps 600 --runs $(call sized,50,1000)
+SIMULATE = sir-lattice --side 50 --agents 1000 --sweeps 600 --runs $(call sized,50,1000) {shard}
 ## sample, or paper for 1,000 runs.
 SIZE = sample
 

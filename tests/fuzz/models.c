@@ -1,5 +1,6 @@
 /* Stored models. */
 #include "format/esn_table.h"
+#include "format/gru_table.h"
 #include "format/larc_table.h"
 #include "harness.h"
 
@@ -22,6 +23,8 @@ void fuzz(const char *path, const char *text, size_t size) {
     (void)size;
     if (strstr(text, "larc/"))
         larc_table_read(path);
+    else if (strstr(text, "gru/"))
+        gru_model_read(path);
     else
         run_esn(path);
 }

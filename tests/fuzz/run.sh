@@ -8,7 +8,7 @@ corpus=$1/corpus/$3
 mkdir -p "$corpus"
 [[ $3 != models ]] || cp tests/fixtures/*.tsv "$corpus"
 if ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 "$1/fuzz/$3" "$corpus" "tests/fuzz/inputs/$3" \
-    -max_total_time="$2" -max_len=8192 -timeout=20 -artifact_prefix="$1/$3-" >"$1/$3.log" 2>&1; then
+    -max_total_time="$2" -max_len=16384 -timeout=20 -artifact_prefix="$1/$3-" >"$1/$3.log" 2>&1; then
     echo "$3: $(tail -n 1 "$1/$3.log")"
 else
     tail -n 40 "$1/$3.log"
