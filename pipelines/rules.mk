@@ -20,6 +20,9 @@ sized = $(if $(filter paper,$(SIZE)),$2,$1)
 place = $(if $(findstring {$1},$3),$(subst $(if $2,, ){$1},$(call option,$1,$2),$3),$3$(if $2, $(call option,$1,$2)))
 forecast = < @cases.tsv $(call place,horizon,$(HORIZON),$(call place,origins,$2,$1))
 
+# Passes on a table of one graph, and fails on one of several.
+one_graph = awk -f @one-graph.awk
+
 # Miller, reading and writing our tables.
 MLR = mlr --csv --fs tab --lazy-quotes
 

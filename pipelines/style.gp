@@ -32,10 +32,11 @@ set style fill solid noborder
 known(name) = strcol(name) ne "NA" && strcol(name) ne "Inf"
 
 # For a column of dates: eval dates_on_x, then plot using (date("date")):...
-date(name) = strptime("%Y-%m-%d", strcol(name))
+date(name) = strptime(strlen(strcol(name)) > 10 ? "%Y-%m-%dT%H:%M:%S" : "%Y-%m-%d", strcol(name))
 # For a column of either dates or numbers: eval times_on_x("ARG1"), then plot using (when("time")):...
-is_date(text) = strlen(text) == 10 && text[5:5] eq "-" && text[8:8] eq "-"
+is_date(text) = strlen(text) >= 10 && text[5:5] eq "-" && text[8:8] eq "-"
 when(name) = is_date(strcol(name)) ? date(name) : column(name)
-times_on_x(file) = sprintf("dated = 0; stats %s using (dated = is_date(strcol('time')), 0) every ::0::0 \
-    nooutput; if (dated) { eval dates_on_x }", file)
+times_on_x(file) = sprintf("dated = 0; stats %s using (dated = is_date(strcol('time')), when('time')) \
+    nooutput; if (dated) { eval dates_on_x; if (STATS_max - STATS_min < 4 * 86400) { eval hours_on_x } }", file)
+hours_on_x = "set xtics format '%m-%d %H:%M'"
 dates_on_x = "set xtics time format '%Y-%m-%d' font ',11'"

@@ -22,6 +22,13 @@ counts() {
     equal "$(covid-clean input | cells cases)" "5 3 NA 6"
 }
 
+@test "a large total after blank cells is not one day's cases" {
+    counts '01 NA' '02 90000' '03 90100' '04 90300'
+    equal "$(covid-clean --cumulative input | cells cases)" "100 200"
+    counts '01 NA' '02 3' '03 4'
+    equal "$(covid-clean --cumulative input | cells cases)" "3 1"
+}
+
 @test "it never guesses that counts are totals" {
     counts '01 1' '02 3' '03 8'
     refuses 1 "--cumulative if they are, or --incident" covid-clean input

@@ -50,6 +50,17 @@ degrees() {
     equal "$( (cat path && tsv '3 hub' '9 hub') | graph-stats | column nodes)" 22
 }
 
+@test "times, weights and R's row numbers are never nodes, and other formats are refused by name" {
+    for text in 'time a b\n5 1 2\n6 2 3\n' 'when,a,b\n2020-03-01,1,2\n2020-03-02,2,3\n' '"V1" "V2"\n"7" 1 2\n"8" 2 3\n' \
+        '%%MatrixMarket matrix\n% note\n3 3 2\n1 2 0.5\n2 3 0.7\n'; do
+        equal "$(degrees "$text")" "1:1 2:2 3:1"
+    done
+    refuses 1 "a Pajek file" graph-stats <(printf '*Vertices 2\n1 "a"\n2 "b"\n*Edges\n1 2\n')
+    refuses 1 "an adjacency matrix" graph-stats <(printf '0,1,1\n1,0,0\n1,0,0\n')
+    refuses 1 ":3: '3 4' does not look like one node" graph-stats <(printf '1\t2\n2\t3\n3 4\n')
+    refuses 1 "'(0' does not look like one node" graph-stats <(printf '(0, 0) (0, 1) {}\n(0, 0) (1, 0) {}\n')
+}
+
 @test "the published edge lists give their known onions" {
     need_reference
     while read -r file expected; do

@@ -61,6 +61,12 @@ table() {
         "x 2020-03-01 0 0 0 x 2020-03-02 1 1 0"
 }
 
+@test "time-percolate keeps the time of day" {
+    printf '%s\n' a,b,when 1,2,2020-03-01T08:30 '3,4,2020-03-01 9:15:30 PM' 2,3,2020-03-02T01:00+02:00 >links
+    equal "$(time-percolate --time when --summary --share 1 links | cut -f 3,4 | tail -n 1 | xargs)" \
+        "2020-03-01T21:15:30 2020-03-01T23:00:00"
+}
+
 @test "cluster-score matches clusters to labels" {
     tsv 'label cluster' 'a 2' 'a 2' 'a 2' 'a 1' 'b 1' 'b NA' | cluster-score >scores
     equal "$(tail -n 1 scores | xargs)" "6 0.666666666666667 0.625 0.666666666666667"
@@ -92,6 +98,8 @@ table() {
     near "$(column estimate one-thread)" "91 / 1099" 0.006
     equal "$(column verdict one-thread)" transition
     awk -v OFS='\t' '{ print $0, (NR == 1 ? "label" : $2 > 0.5) }' input | confusion-score --summary | cmp - one-thread
+    awk -v OFS='\t' 'NR > 1 { $2 = 10 ^ (6 * $2) } 1' input | confusion-score --summary >spread
+    near "$(column estimate spread)" "10 ^ (6 * 91 / 1099)" 0.3
     near "$(table 1 300 3 'phi > 0.4' | confusion-score --separate --cuts 9 --summary | column estimate)" 0.4 1e-9
 }
 

@@ -89,6 +89,15 @@ ROWS='New York,2020-03-12,12\nNew York,2020-03-13,1.5\n'
     rejects 'time,cases\n1,2\n2,3\n3.5,4\n' "evenly spaced"
 }
 
+@test "times that only look evenly spaced are refused, and censored numbers are no labels" {
+    rejects 'week,cases\n202052,1\n202053,2\n202101,3\n' "input:4: column 'week': 202101 after 202053 looks like a year and a week"
+    equal "$(echo_table --time none input | cells origin)" "1 2 3"
+    rejects "time,cases\n$(seq -f '%g,1' 7 7 140)\n141,1\n" "most times are further apart than the closest two"
+    rejects 'time,a,b\n1,1,<5\n2,1,<5\n3,1,7\n' "column 'b': '<5' is not a number"
+    equal "$(tsv 'day x' '20200331 1' '20200401 2' | echo_table | cells origin)" "2020-03-31 2020-04-01"
+    reads '"region" "date" "cases"\n"1" "New York" 2020-03-12 12\n"2" "New York" 2020-03-13 1.5\n'
+}
+
 @test "an unclosed quote is found, even if a later one closes it" {
     rejects 'region,time,x\na,1,2\n"a,2,3\na,3,4\n' "input:3: a quote is never closed"
     rejects 'region,time,x\na,1,2\n"a,2,3\na,3,4\n"b",1,1\n' "input:3: a quote is never closed"

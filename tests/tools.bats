@@ -86,7 +86,7 @@ END
 @test "every count has a limit, and is refused with it in 1 GB of memory" {
     ulimit -v 1000000
     for tool in $(tools); do
-        for option in $("$tool" --help | grep -oE -- '--[a-z-]+=N\b'); do
+        for option in $("$tool" --help | grep -oE -- '--[a-z-]+=N '); do
             status=0
             "$tool" "${option%N}1e18" </dev/null 2>message || status=$?
             equal "$tool $status $(grep -c "^$tool: ${option%=N}: 1e18 is above the limit of [0-9]" message)" "$tool 2 1"

@@ -27,12 +27,12 @@ struct task {
     const struct column *control;
     struct confusion_settings settings;
     size_t seed;
-    bool summary;
+    bool summary, whole_days;
 };
 
 /* A cut between two dates is written as the first date after it. */
 static void put_cut(struct output *output, const struct task *task, double cut) {
-    put_time(output, task->control->is_date ? floor(cut) + 1 : cut, task->control->is_date);
+    put_time(output, task->whole_days ? floor(cut) + 1 : cut, task->control->is_date);
 }
 
 static void write_summary(const struct task *task, const struct rows *rows, const double *control,
@@ -99,7 +99,8 @@ int main(int argc, char **argv) {
     const struct option_spec options[] = {
         OPTION_TEXT("control", &control, "COL", "Column to cut along (default: phi, or the time)"),
         OPTION_SUMMARY(&task.summary, "The estimate and verdict of each group"),
-        OPTION_COUNT("cuts", &settings->cuts, 3, 1e4, "Cuts, evenly spaced"),
+        OPTION_COUNT("cuts", &settings->cuts, 3, 1e4,
+                     "Cuts, evenly spaced among the control's values"),
         OPTION_COUNT("hidden", &settings->hidden, 1, 1e4, "Hidden ReLU units"),
         OPTION_COUNT("epochs", &settings->epochs, 1, 1e6, "Passes over the rows"),
         OPTION_COUNT("batch", &settings->batch, 1, 1e6, "Rows in a batch"),
@@ -115,11 +116,17 @@ int main(int argc, char **argv) {
     struct table *table = table_open(cli_parse(argc, argv, &about, options));
 
     control = control ? control : table_first_of(table, "phi," TIME_NAMES);
-    task.control = table_column(table, control ? control : "phi", COLUMN_TIME, "--control");
+    struct column *column =
+        table_column(table, control ? control : "phi", COLUMN_TIME, "--control");
+    column->keeps_clock = true;
+    task.control = column;
     if (list_has(columns.values, "label") || list_has(columns.values, task.control->name))
         cli_misuse("--columns: neither label nor the control can be a feature");
     task.samples = feature_table_choose(table, &columns);
     feature_table_read(&task.samples);
+    task.whole_days = column->is_date;
+    for (size_t row = 0; row < table->rows; row++)
+        task.whole_days &= column->numbers[row] == floor(column->numbers[row]);
     put_key_names(output_standard(), &task.samples.groups);
     put_header(task.summary ? "estimate,verdict,low,high,skill,z" : "cut,accuracy,skill");
     jobs_run_shard(shard, task.samples.groups.count, score, &task);

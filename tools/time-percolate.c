@@ -61,7 +61,7 @@ static struct control choose_moments(const struct task *task, const struct timel
     struct control moments = control_between(from, to, isnan(from) ? 0 : (size_t)steps);
     moments.is_date = task->time->is_date;
     for (size_t step = 0;
-         step < moments.steps && (moments.is_date || (whole && every == floor(every))); step++)
+         step < moments.steps && whole && (moments.is_date || every == floor(every)); step++)
         moments.values[step] = round(moments.values[step]);
     return moments;
 }
@@ -139,7 +139,7 @@ static const struct column *choose_time(struct table *table, const char *name) {
     struct column *time = roles_time(table, name);
     if (!time)
         table_fail_header(table, "name the column of times with --time");
-    time->may_be_missing = true;
+    time->may_be_missing = time->keeps_clock = true;
     return time;
 }
 
@@ -148,14 +148,13 @@ int main(int argc, char **argv) {
     struct task task = {.every = NAN, .share = 0.1, .steps = UNSET};
     struct edge_columns columns = {0};
     struct shard shard = {0};
-    const char *time = NULL;
     const char *node_times = NULL;
     const char *bins = NULL;
     const char *from = NULL;
     const char *to = NULL;
     int label = -1;
     const struct option_spec options[] = {
-        OPTION_TIME(&time),
+        OPTION_TIME(&columns.time),
         OPTION_TEXT("node-times", &node_times, "FILE",
                     "Table of node and time; an edge appears when both its nodes have"),
         OPTION_TEXT("from", &from, "TIME", "First time to write (default: that of the first edge)"),
@@ -180,7 +179,7 @@ int main(int argc, char **argv) {
 
     task.edges = edge_table_open(path, &columns);
     struct table *timed = node_times ? table_open(node_times) : task.edges->table;
-    task.time = choose_time(timed, time);
+    task.time = choose_time(timed, columns.time);
     task.from = from ? time_option("from", from, task.time->is_date) : NAN;
     task.to = to ? time_option("to", to, task.time->is_date) : NAN;
     if (task.from > task.to)

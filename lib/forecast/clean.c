@@ -13,6 +13,16 @@ void clean_count_changes(const struct series *series, struct changes *changes) {
     }
 }
 
+bool clean_starts_under_way(const struct series *totals) {
+    size_t last = totals->length > 14 ? 14 : totals->length - (totals->length > 0);
+    while (last > 0 && isnan(totals->values[last]))
+        last--;
+    if (last == 0)
+        return false;
+    const double pace = (totals->values[last] - *totals->values) / ((double)last * totals->step);
+    return *totals->values > 100 && *totals->values > 28 * pace;
+}
+
 enum status clean_difference(struct series *series, double first_date, size_t *carried) {
     if (series->length == 0)
         return STATUS_OK;

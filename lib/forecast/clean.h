@@ -11,6 +11,10 @@ struct changes {
 /* Adds the changes between a series' successive values. New cases fall often; totals seldom do. */
 void clean_count_changes(const struct series *series, struct changes *changes);
 
+/* Whether the first of these totals is over 100, and more than four weeks add at the pace that
+ * follows it: so it was not 0 just before. */
+bool clean_starts_under_way(const struct series *totals);
+
 /* Replaces running totals by their differences. The series then starts a step after `first_date`,
  * the first of its file: a region that enters later had 0. A missing total is carried forward, and
  * `*carried` grows by the number of those. */

@@ -131,6 +131,7 @@ static void read_by_row(struct table *table, struct case_file *file) {
         const uint32_t *rows = groups_rows(&regions, i / width);
         file->parts[i] = (struct case_part){names->wide ? cli_format("%s", values[i]->name)
                                                         : region_of(table, &regions, *rows),
+                                            isnan(values[i % width]->numbers[*rows]),
                                             lay_out(date->numbers, values[i % width]->numbers, rows,
                                                     groups_size(&regions, i / width), step)};
     }
@@ -192,8 +193,9 @@ static void read_by_date(struct table *table, struct case_file *file) {
     for (size_t row = 0; row < table->rows; row++) {
         for (size_t i = 0; i < count; i++)
             values[i] = columns[i]->numbers[row];
-        file->parts[row] = (struct case_part){region_of(table, &regions, row),
-                                              lay_out(dates, values, order, count, step)};
+        file->parts[row] =
+            (struct case_part){region_of(table, &regions, row), isnan(values[order[0]]),
+                               lay_out(dates, values, order, count, step)};
     }
     free(values);
     free(order);

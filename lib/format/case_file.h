@@ -7,6 +7,7 @@
 /* One region's counts, or one of the rows that add up to them. */
 struct case_part {
     const char *region;
+    bool starts_blank;    /* it has rows before its first count */
     struct series counts; /* trimmed; NaN where nothing was reported */
 };
 

@@ -104,7 +104,7 @@ static void add_total(struct case_file *file, const struct case_rules *rules) {
         else
             summed[count++] = file->parts[i];
     }
-    const struct case_part total = {rules->total, sum_of(summed, count, false)};
+    const struct case_part total = {rules->total, false, sum_of(summed, count, false)};
     free(summed);
     if (total.counts.length == 0)
         cli_note("'%s' has no rows: no date is covered by all the regions", rules->total);
@@ -119,8 +119,17 @@ void case_series_clean(struct case_file *file, const struct case_rules *rules) {
     if (rules->only)
         keep_only(file, rules->only);
     size_t carried = 0;
-    for (size_t i = 0; i < file->count && cumulative; i++)
-        cli_check(clean_difference(&file->parts[i].counts, file->first_date, &carried));
+    size_t under_way = 0;
+    for (size_t i = 0; i < file->count && cumulative; i++) {
+        struct series *totals = &file->parts[i].counts;
+        const bool unknown = file->parts[i].starts_blank && clean_starts_under_way(totals);
+        under_way += unknown;
+        cli_check(clean_difference(totals, unknown ? totals->start : file->first_date, &carried));
+    }
+    if (under_way > 0)
+        cli_note("began %zu series after the first total, which follows blank cells and is too "
+                 "large for one date",
+                 under_way);
     join_parts(file);
 
     size_t zeros = 0;

@@ -117,10 +117,42 @@ static bool settle_strays(const struct edge_table *edges) {
     return changed;
 }
 
+/* Whether a name is really several cells, or a piece of a tuple such as (0, 1). */
+static bool is_missplit(const char *name) {
+    if (*name == '(' && !strchr(name, ')'))
+        return true;
+    const size_t length = strcspn(name, " \t,;");
+    const char *rest = name + length + strspn(name + length, " \t,;");
+    if (!*rest || length == 0)
+        return false;
+    char *first = cli_format("%.*s", (int)length, name);
+    const bool missplit = number_is(first, false) && !rest[strspn(rest, "0123456789 \t,;.")];
+    free(first);
+    return missplit;
+}
+
+static void check_separators(const struct edge_table *edges) {
+    const struct labels *labels = edges->source->labels;
+    for (uint32_t id = NO_TARGET + 1; id < labels->count; id++) {
+        if (!is_missplit(labels_text(labels, id)))
+            continue;
+        size_t row = 0;
+        while (edges->source->ids[row] != id && edges->target->ids[row] != id)
+            row++;
+        table_fail(
+            edges->table, row, NULL,
+            "'%.60s' does not look like one node; separate all columns with tabs, or keep it "
+            "with --header or --no-header",
+            labels_text(labels, id));
+    }
+}
+
 bool edge_names_settle(const struct edge_table *edges) {
     if (edges->table->rows == 0)
         return false;
     check_rows(edges);
+    if (!edges->told)
+        check_separators(edges);
     if (edges->in_doubt)
         check_first_row(edges);
     const bool changed = settle_strays(edges);

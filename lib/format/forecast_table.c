@@ -134,6 +134,18 @@ static void split_by_origin(struct forecast_table *forecasts, const struct colum
     }
 }
 
+/* Many runs may share one series, but many regions or graphs cannot. */
+static void check_places(const struct forecast_table *forecasts,
+                         const struct series_table *series) {
+    for (size_t k = 0; k < forecasts->groups.key_count; k++) {
+        const struct column *key = forecasts->groups.keys[k];
+        if (list_has("region,graph", key->name) && key->labels->count > 1 &&
+            table_find(series->table, key->name) == NO_FIELD)
+            table_fail_header(series->table, "no column '%s', but %s has %u of them", key->name,
+                              forecasts->table->path, key->labels->count);
+    }
+}
+
 struct forecast_table forecast_table_read(struct table *table, const char *value, const char *by,
                                           const struct series_table *series, bool or_series) {
     const struct clock clock = series ? series->clock : (struct clock){"date", true};
@@ -154,6 +166,8 @@ struct forecast_table forecast_table_read(struct table *table, const char *value
         table_fail(table, 0, forecasts.time, "these are dates, but %s has numbers for times",
                    series->table->path);
     groups_form(&forecasts.groups, table);
+    if (series)
+        check_places(&forecasts, series);
     if (series)
         forecasts.series_of =
             groups_match(&forecasts.groups, table, &series->groups, series->table);

@@ -21,6 +21,36 @@ static size_t rows_per_week(const struct clock *clock, double step) {
     return is_weekly(clock, step) || (!clock->is_date && list_has("week", clock->name)) ? 1 : 7;
 }
 
+/* A spike on the last date may be an outbreak that has only begun, so those are named. */
+static void note_backlogs(const struct series_table *counts) {
+    size_t backlogs = 0;
+    size_t latest = 0;
+    size_t example = 0;
+    for (size_t group = 0; group < counts->groups.count && !cli_quiet; group++) {
+        const struct series *series = &counts->items[group];
+        double *repaired = cli_allocate(2 * series->length, sizeof *repaired);
+        cli_check(level_track(series->values, series->length,
+                              rows_per_week(&counts->clock, series->step), repaired,
+                              repaired + series->length));
+        for (size_t row = 0; row < series->length; row++) {
+            const bool cut = repaired[row] < series->values[row];
+            backlogs += cut;
+            if (cut && row + 1 == series->length && latest++ == 0)
+                example = group;
+        }
+        free(repaired);
+    }
+    if (backlogs > 0)
+        cli_note("took %zu spike%s for backlogs, and cut them to the usual size", backlogs,
+                 plural(backlogs));
+    if (latest > 0)
+        cli_note("that includes the last count of %zu series, first that%s; if it is real, the "
+                 "forecast is too low",
+                 latest,
+                 counts->groups.key_count ? groups_describe(&counts->groups, example)
+                                          : " of the table");
+}
+
 /* Fails unless the series are daily or weekly, and returns the rows that an origin needs. */
 static size_t check_series(const struct series_table *counts) {
     size_t needed = 1;
@@ -43,6 +73,7 @@ static size_t check_series(const struct series_table *counts) {
         cli_note("took %zu negative count%s as 0", negative, plural(negative));
     if (missing > 0)
         cli_note("bridged %zu missing value%s with the level before", missing, plural(missing));
+    note_backlogs(counts);
     return needed;
 }
 

@@ -253,6 +253,11 @@ static void choose_origins(const struct task *task) {
 
 void put_quantiles(const struct forecast_table *forecasts, const struct forecast_table *backtest,
                    const struct series_table *truth, const struct quantile_request *request) {
+    if (forecasts->count > 0 && backtest->count > 0 && forecasts->days && backtest->days &&
+        !request->weekly && *forecasts->days->numbers != *backtest->days->numbers)
+        table_fail(backtest->table, 0, backtest->days,
+                   "these rows cover %g days, but those of %s cover %g", *backtest->days->numbers,
+                   forecasts->table->path, *forecasts->days->numbers);
     struct task task = {.truth = truth,
                         .request = request,
                         .teacher = groups_match(&forecasts->groups, forecasts->table,

@@ -3,6 +3,8 @@
 #include "cli/list.h"
 
 struct column *roles_time(struct table *table, const char *name) {
+    if (name && list_has("none", name) && table_find(table, name) == NO_FIELD)
+        return NULL;
     name = name ? name : table_first_of(table, TIME_NAMES);
     return name ? table_column(table, name, COLUMN_TIME, "--time") : NULL;
 }

@@ -90,7 +90,8 @@ void score_table_compare(struct score_table *scores, const struct score_table *b
             bsearch(&wanted, baseline->places, baseline->count, sizeof wanted, compare_places);
         if (found && (found->rows != wanted.rows || fabs(found->until - wanted.until) >
                                                         1e-6 * fabs(found->until - found->origin)))
-            cli_fail("%s: the forecast from %s has other rows than that in %s; cut both to one "
+            cli_fail("%s: the forecast from %s has other rows than that in %s; if they cover the "
+                     "same days, cut both to one "
                      "length with --horizon",
                      baseline->forecasts->table->path, time_text(wanted.origin, scores->is_date),
                      scores->forecasts->table->path);

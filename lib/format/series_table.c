@@ -52,10 +52,39 @@ static size_t place_row(const struct series_table *table, const struct series *s
         (time->is_date && series_time(series, (size_t)place) != value))
         table_fail(table->table, row, time,
                    "%s is not a whole number of steps of %g after %s; the times must be evenly "
-                   "spaced, so number the rows if they are months",
+                   "spaced, or else give --time none to number the rows",
                    time_text(value, time->is_date), series->step,
                    time_text(series->start, time->is_date));
     return (size_t)place;
+}
+
+/* Gaps are bridged, so they must be real ones. */
+static void check_gaps(const struct series_table *table, size_t group, const struct column *time) {
+    const uint32_t *rows = groups_rows(&table->groups, group);
+    const size_t count = groups_size(&table->groups, group);
+    const double step = table->items[group].step;
+    size_t wide = 0;
+    size_t last_wide = 0;
+    for (size_t i = 1; i < count; i++) {
+        const double before = time->numbers[rows[i - 1]];
+        const double now = time->numbers[rows[i]];
+        if (now - before < 1.5 * step)
+            continue;
+        wide++;
+        last_wide = i;
+        const bool new_year = !time->is_date && step == 1 && before > 190000 && before < 210000 &&
+                              fmod(now, 100) == 1 && fmod(before, 100) <= 53 && now - before < 90;
+        if (new_year)
+            table_fail(table->table, rows[i], time,
+                       "%.0f after %.0f looks like a year and a week or month; use dates, or give "
+                       "--time none to number the rows",
+                       now, before);
+    }
+    if (count > 10 && 3 * wide > 2 * count)
+        table_fail(table->table, rows[last_wide], time,
+                   "most times%s are further apart than the closest two, at %g; space them evenly, "
+                   "or give --time none to number the rows",
+                   groups_describe(&table->groups, group), step);
 }
 
 static void fill_series(const struct series_table *table, size_t group, const struct column *time,
@@ -71,6 +100,8 @@ static void fill_series(const struct series_table *table, size_t group, const st
                    "only %zu of the %zu times%s up to this one have a row; the times must be "
                    "evenly spaced",
                    count, series->length, groups_describe(&table->groups, group));
+    if (time)
+        check_gaps(table, group, time);
     series->values = cli_resize(NULL, series->length, series->width * sizeof(double));
     for (size_t i = 0; i < series->length * series->width; i++)
         series->values[i] = NAN;
@@ -108,7 +139,7 @@ struct series_table series_table_read(struct table *table, const struct series_c
     double finest = INFINITY;
     for (size_t group = 0; group < series.groups.count && time; group++) {
         series_sort_rows(table, &series.groups, group, time,
-                         "name the columns that tell such rows apart with --by");
+                         "name the columns that tell such rows apart with --by, or another --time");
         series.items[group].step = find_step(time->numbers, groups_rows(&series.groups, group),
                                              groups_size(&series.groups, group));
         finest = fmin(finest, series.items[group].step);

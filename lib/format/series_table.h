@@ -10,7 +10,9 @@ struct series_columns {
 };
 
 #define OPTION_TIME(target)                                                                        \
-    OPTION_TEXT("time", target, "COL", "Column of times (default: the first of " TIME_NAMES ")")
+    OPTION_TEXT("time", target, "COL",                                                             \
+                "Column of times, or none to number the rows (default: the first of " TIME_NAMES   \
+                ")")
 
 #define SERIES_OPTIONS(columns)                                                                    \
     OPTION_TEXT("columns", &(columns)->values, "COLS",                                             \

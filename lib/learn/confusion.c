@@ -149,6 +149,23 @@ static void scale_features(const struct rows *rows, float *features) {
     }
 }
 
+/* Evenly spaced among the distinct values, so that a logarithmic grid is searched as finely at its
+ * low end as at its high one. */
+static void place_cuts(const double *control, size_t rows, size_t count, struct cut *cuts) {
+    size_t gaps = 0;
+    for (size_t row = 1; row < rows; row++)
+        gaps += control[row] > control[row - 1];
+    for (size_t k = 0, row = 0, passed = 0; k < count; k++) {
+        /* `row` becomes the first of the distinct value that follows the cut. */
+        for (; passed <= (k + 1) * gaps / (count + 1) && row < rows; passed++)
+            for (const double value = control[row]; row < rows && control[row] == value;)
+                row++;
+        const double share = (double)((k + 1) * gaps % (count + 1)) / (double)(count + 1);
+        const double below = control[row - 1];
+        cuts[k] = (struct cut){row < rows ? below + share * (control[row] - below) : below, row, 0};
+    }
+}
+
 enum status confusion_curve(const struct rows *rows, const double *control,
                             const struct confusion_settings *settings, struct random *random,
                             struct cut *cuts) {
@@ -158,13 +175,7 @@ enum status confusion_curve(const struct rows *rows, const double *control,
     bool ready = problem.features && problem.cuts_passed;
     if (ready) {
         scale_features(rows, problem.features);
-        const double range = control[rows->count - 1] - control[0];
-        for (size_t k = 0, row = 0; k < settings->cuts; k++) {
-            const double at = control[0] + range * (double)(k + 1) / (double)(settings->cuts + 1);
-            while (row < rows->count && control[row] <= at)
-                row++;
-            cuts[k] = (struct cut){at, row, 0};
-        }
+        place_cuts(control, rows->count, settings->cuts, cuts);
         for (size_t row = 0, k = 0; row < rows->count; row++) {
             while (k < settings->cuts && cuts[k].before <= row)
                 k++;

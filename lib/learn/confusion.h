@@ -19,7 +19,8 @@ struct cut {
 };
 
 /* `control` is in rising order, and there are at least as many rows as folds. Cuts are evenly
- * spaced inside its range. Each feature is scaled to run from 0 to 1, and folds are dealt in turn.
+ * spaced among its distinct values. Each feature is scaled to run from 0 to 1, and folds are dealt
+ * in turn.
  */
 enum status confusion_curve(const struct rows *rows, const double *control,
                             const struct confusion_settings *settings, struct random *random,

@@ -40,18 +40,21 @@ static struct line fit_line(const double *x, const double *y, size_t count) {
 }
 
 enum status drift_test(const struct rows *rows, const double *control, double at, bool *drifts) {
-    double *projection = calloc(rows->count + 1, sizeof *projection);
+    double *projection = calloc(2 * rows->count + 1, sizeof *projection);
     if (!projection)
         return STATUS_NO_MEMORY;
-    project(rows, control, projection);
+    double *ranks = projection + rows->count;
+    for (size_t row = 1; row < rows->count; row++)
+        ranks[row] = ranks[row - 1] + (control[row] > control[row - 1]);
+    project(rows, ranks, projection);
     size_t middle = 0;
     while (middle < rows->count && control[middle] <= at)
         middle++;
     const size_t reach = rows->count / 10 + 2;
     const size_t first = middle > reach ? middle - reach : 0;
     const size_t end = middle + reach < rows->count ? middle + reach : rows->count;
-    const struct line whole = fit_line(control, projection, rows->count);
-    const struct line local = fit_line(control + first, projection + first, end - first);
+    const struct line whole = fit_line(ranks, projection, rows->count);
+    const struct line local = fit_line(ranks + first, projection + first, end - first);
     *drifts = whole.explained > 0.2 && local.slope - 2 * local.slope_error < 2 * whole.slope;
     free(projection);
     return STATUS_OK;

@@ -26,9 +26,14 @@ static void convert_dates(const struct table *table, struct column *column) {
                        ? " or a number"
                        : "");
     }
+    double *times = cli_allocate(column->labels->count, sizeof *times);
+    for (uint32_t id = 0; id < column->labels->count; id++)
+        times[id] =
+            missing[id] ? NAN : days[id] + (column->keeps_clock ? date_clock(texts[id]) : 0);
     column->numbers = cli_resize(column->numbers, table->rows, sizeof(double));
     for (size_t row = 0; row < table->rows; row++)
-        column->numbers[row] = missing[column->ids[row]] ? NAN : (double)days[column->ids[row]];
+        column->numbers[row] = times[column->ids[row]];
+    free(times);
     free(missing);
     free(days);
     free(texts);

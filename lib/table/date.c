@@ -108,6 +108,31 @@ bool date_parse(const char *text, enum date_order order, int32_t *day) {
                                    : to_day(parts[2], parts[0], parts[1], day);
 }
 
+double date_clock(const char *text) {
+    const char *clock = strchr(text, ':');
+    if (!clock)
+        return 0;
+    for (int digits = 0; digits < 2 && clock > text && isdigit((unsigned char)clock[-1]); digits++)
+        clock--;
+    char *end;
+    double hours = (double)strtol(clock, &end, 10);
+    double seconds = 60 * (double)strtol(end + (*end == ':'), &end, 10);
+    seconds += *end == ':' ? (double)strtol(end + 1, &end, 10) : 0;
+    end += strspn(end, ".0123456789 ");
+    if (list_has("am,pm", end))
+        hours = fmod(hours, 12) + (tolower((unsigned char)*end) == 'p' ? 12 : 0);
+    if (*end == '+' || *end == '-') {
+        const char *sign = end;
+        const double zone = (double)strtol(sign + 1, &end, 10);
+        const double minutes = end - sign > 3
+                                   ? 60 * floor(zone / 100) + fmod(zone, 100)
+                                   : 60 * zone + (double)strtol(end + (*end == ':'), NULL, 10);
+        seconds -= (*sign == '+' ? 60 : -60) * minutes;
+    }
+    const double share = (3600 * hours + seconds) / SECONDS_PER_DAY;
+    return fabs(share) < 2 ? share : 0;
+}
+
 bool date_is(const char *text) {
     int32_t day;
     return date_parse(text, DATE_DAY_FIRST, &day) || date_parse(text, DATE_MONTH_FIRST, &day) ||
@@ -176,7 +201,7 @@ int32_t date_option(const char *option, const char *text) {
 
 double time_option(const char *option, const char *text, bool is_date) {
     if (is_date)
-        return date_option(option, text);
+        return date_option(option, text) + date_clock(text);
     double number;
     if (number_parse(text, strlen(text), false, &number) <= NUMBER_MISSING)
         cli_misuse("--%s: '%s' is not a number, as the times are", option, text);

@@ -13,6 +13,10 @@ enum date_order { DATE_DAY_FIRST, DATE_MONTH_FIRST, DATE_YEAR_FIRST };
  * and the like. A weekday may lead and a time of day may follow. False if it is no such date. */
 bool date_parse(const char *text, enum date_order order, int32_t *day);
 
+/* The time of day that follows a date, to the second and as a share of a day; 0 if there is none.
+ * One with an offset such as +01:00 is given in UTC. */
+double date_clock(const char *text);
+
 /* Whether the text is a date in some order. */
 bool date_is(const char *text);
 

@@ -1,6 +1,7 @@
 #include "table/edge_list.h"
 
 #include "cli/list.h"
+#include "table/date.h"
 #include "table/number.h"
 #include "table/reader.h"
 
@@ -138,21 +139,54 @@ static size_t find_field(const struct table *table, const char *name, const char
     return field;
 }
 
-/* The first field but `other` that is neither a key nor a row index without a name. */
-static size_t first_free_field(const struct table *table, const char *by, size_t other) {
+/* The first field but `other` that is no key, time, weight or row index without a name. */
+static size_t first_free_field(const struct table *table, const struct edge_columns *columns,
+                               size_t other) {
     for (size_t field = 0; field < table->width; field++)
         if (field != other && *table->names[field] &&
-            !list_has(by ? by : "graph", table->names[field]))
+            !list_has(columns->by ? columns->by : "graph", table->names[field]) &&
+            !list_has(columns->time, table->names[field]) &&
+            !list_has("time,timestamp,day,date,week,month,year,weight", table->names[field]) &&
+            (table_is_numeric(table, field) || !date_is(table_peek(table, 0, field))))
             return field;
     table_fail_header(table, "an edge list needs a source and a target");
+}
+
+/* A square of numbers with a diagonal of zeros, or one too large for the sample to show whole. */
+static bool is_matrix(const struct sample *sample) {
+    const size_t skipped =
+        sample->row_count > 0 && sample_numbers(sample, 0) < sample->rows[0].filled;
+    const size_t rows = sample->row_count - skipped;
+    bool square = rows >= 3 && (rows == sample->width || (rows > 8 && sample->width > rows));
+    for (size_t i = 0; i < rows && square; i++) {
+        const char *cell = sample_cell(sample, skipped + i, i);
+        double value;
+        square = number_parse(cell, strlen(cell), true, &value) && value == 0;
+    }
+    return square;
+}
+
+static void refuse_other_formats(const struct reader *reader, const struct edge_columns *columns) {
+    const char *first = sample_cell(&reader->sample, 0, 0);
+    const char *format =
+        strncasecmp(first, "*Vertices", 9) == 0 || strncasecmp(first, "*Network", 8) == 0
+            ? "a Pajek file"
+        : strncmp(first, "<?xml", 5) == 0 ? "XML"
+        : is_matrix(&reader->sample)      ? "an adjacency matrix"
+                                          : NULL;
+    if (format && !columns->header && !columns->no_header)
+        cli_fail("%s: this looks like %s; save the network as an edge list, a row per edge",
+                 reader->source.name, format);
 }
 
 struct table *table_open_edge_list(const char *path, const struct edge_columns *columns,
                                    size_t *source_field, size_t *target_field, bool *in_doubt) {
     struct reader *reader = reader_open(path, true);
     const struct sample *sample = &reader->sample;
+    refuse_other_formats(reader, columns);
     size_t row = 0;
-    while (row < sample->row_count && row < MOST_TITLES && !names_columns(sample, row, columns))
+    while (row < sample->row_count && row < MOST_TITLES && !names_columns(sample, row, columns) &&
+           !sample_lacks_index_name(sample, row))
         row++;
     bool header = row < sample->row_count && row < MOST_TITLES && !columns->no_header;
     if (!header) {
@@ -171,9 +205,9 @@ struct table *table_open_edge_list(const char *path, const struct edge_columns *
         columns->target || pair == USUAL_COUNT ? columns->target : usual_names[pair][1];
     *target_field = target ? find_field(table, target, "--target") : NO_FIELD;
     *source_field = source ? find_field(table, source, "--source")
-                           : first_free_field(table, columns->by, *target_field);
+                           : first_free_field(table, columns, *target_field);
     if (!target)
-        *target_field = first_free_field(table, columns->by, *source_field);
+        *target_field = first_free_field(table, columns, *source_field);
     if (!source && !target && table_first_of(table, "source,target"))
         table_fail_header(table, "name the two columns of nodes with --source and --target");
     if (*source_field == *target_field)

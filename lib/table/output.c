@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
+#include <stdio.h>
 #include <unistd.h>
 
 enum { SPILL_SIZE = 1 << 20, PIPE_SIZE = 1 << 20 };
@@ -129,10 +130,17 @@ void put_vector(struct output *output, const double *values, size_t count) {
 }
 
 void put_time(struct output *output, double time, bool is_date) {
-    if (is_date && !isnan(time))
-        close_cell(output, date_format(number_room(output), (int32_t)time));
-    else
+    if (!is_date || isnan(time)) {
         put_real(output, time);
+    } else if (time == (int32_t)time) {
+        close_cell(output, date_format(number_room(output), (int32_t)time));
+    } else {
+        const double day = floor(time + 0.5 / 86400);
+        const int second = (int)((time - day) * 86400 + 0.5);
+        char *end = date_format(number_room(output), (int32_t)day);
+        close_cell(output, end + sprintf(end, "T%02d:%02d:%02d", second / 3600, second / 60 % 60,
+                                         second % 60));
+    }
 }
 
 void end_row(struct output *output) {

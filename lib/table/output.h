@@ -49,7 +49,7 @@ void put_exact(struct output *output, double value);
 /* One cell of comma-separated numbers that read back exactly, for models. */
 void put_vector(struct output *output, const double *values, size_t count);
 
-/* A number, or days since 1970-01-01 as a date. */
+/* A number, or days since 1970-01-01 as a date, with the time of day if it has a fraction. */
 void put_time(struct output *output, double time, bool is_date);
 
 void end_row(struct output *output);

@@ -32,6 +32,7 @@ static bool has_lines(const struct buffer *text, size_t wanted) {
 static void drop_preamble(struct sample *sample) {
     struct buffer *text = &sample->text;
     size_t start = text->size > 3 && memcmp(text->bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    bool size_follows = text->size > 14 && memcmp(text->bytes, "%%MatrixMarket", 14) == 0;
     for (; start < text->size; sample->first_line++) {
         const char *line = text->bytes + start;
         const size_t length = split_line_length(line, text->size - start);
@@ -40,6 +41,8 @@ static void drop_preamble(struct sample *sample) {
             sample->edge_list && *line == '#' ? split_is_remark(line) : is_comment(line);
         if (length > 5 && strncasecmp(line, "sep=", 4) == 0 && is_blank(line + 5, length - 5))
             sample->separator = line[4];
+        else if (!comment && size_follows)
+            size_follows = false;
         else if (!comment && !is_blank(line, length))
             break;
         start += length;
@@ -176,6 +179,15 @@ size_t sample_numbers(const struct sample *sample, size_t row) {
     return numbers;
 }
 
+bool sample_lacks_index_name(const struct sample *sample, size_t row) {
+    return row + 1 < sample->row_count &&
+           sample->rows[row].count + 1 == sample->rows[row + 1].count &&
+           sample->rows[row + 1].count == sample->width &&
+           sample->text.bytes[sample->rows[row].start] == '"' &&
+           sample->text.bytes[sample->rows[row + 1].start] == '"' &&
+           sample_numbers(sample, row) == 0 && number_is(sample_cell(sample, row + 1, 0), false);
+}
+
 /* A header may hold numbers too, such as the codes of counties, but then it starts with a word
  * where the rows below have a date or a number. */
 static bool is_data(const struct sample *sample, size_t row) {
@@ -189,8 +201,8 @@ static bool is_data(const struct sample *sample, size_t row) {
  * a name, as pandas writes it, or be damaged; then the fuller row below it holds numbers. */
 static bool is_title(const struct sample *sample, size_t index) {
     const struct sample_row *row = &sample->rows[index];
-    if (row->comment)
-        return true;
+    if (row->comment || sample_lacks_index_name(sample, index))
+        return row->comment;
     for (size_t next = index + 1; next < sample->row_count; next++) {
         const struct sample_row *below = &sample->rows[next];
         if (below->comment || !fits(below, sample->width))

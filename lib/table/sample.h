@@ -30,11 +30,14 @@ struct sample {
 struct sample sample_take(struct source *source, bool edge_list);
 void sample_free(struct sample *sample);
 
-/* "" beyond the row's last cell. */
+/* "" outside the row's cells. */
 const char *sample_cell(const struct sample *sample, size_t row, size_t field);
 
 /* How many of a row's cells are numbers. */
 size_t sample_numbers(const struct sample *sample, size_t row);
+
+/* Whether the row is a header from R's write.table, which has no cell above the rows' numbers. */
+bool sample_lacks_index_name(const struct sample *sample, size_t row);
 
 /* The first row below any titles. */
 size_t sample_first_row(const struct sample *sample);

@@ -29,12 +29,13 @@ struct table *reader_start(struct reader *reader, size_t row, bool header) {
     const struct sample_row *first = &sample->rows[row];
     struct table *table = cli_allocate(1, sizeof *table);
     *table = (struct table){.path = reader->source.name, .reader = reader};
-    table->width = header ? first->reach : sample->width > 2 ? sample->width : 2;
+    const size_t shift = header && sample_lacks_index_name(sample, row);
+    table->width = header ? first->reach + shift : sample->width > 2 ? sample->width : 2;
     table->names = cli_allocate(table->width, sizeof *table->names);
     reader->column_of_field = cli_allocate(table->width, sizeof *reader->column_of_field);
     for (size_t field = 0; field < table->width; field++) {
         table->names[field] =
-            header ? sample_cell(sample, row, field) : cli_format("%zu", field + 1);
+            header ? sample_cell(sample, row, field - shift) : cli_format("%zu", field + 1);
     }
     reader->header_row = row;
     reader->first_row = row + header;
@@ -134,17 +135,22 @@ bool table_is_numeric(const struct table *table, size_t field) {
         const char *text = sample_cell(sample, row, field);
         double value;
         const enum number_form form = number_parse(text, strlen(text), true, &value);
-        balance += (form > NUMBER_MISSING) - (form == NUMBER_INVALID);
+        /* A value such as <5 or a dash stands for a number, and must be reported as a bad one. */
+        const bool stand_in = strchr("<>", *text) || !text[strspn(text, "-.*?")];
+        balance += (form > NUMBER_MISSING) - (form == NUMBER_INVALID && !stand_in);
     }
     return balance >= 0;
 }
 
-/* A number such as 20200301 is a date only under a name that says so. */
+/* Numbers such as 20200301 are dates if all of the first rows can be. */
 static bool holds_dates(const struct table *table, size_t field) {
-    const bool named = strcasestr(table->names[field], "date") != NULL;
-    const bool empty = table->reader->first_row == table->reader->sample.row_count;
-    return !table_is_numeric(table, field) ||
-           (named && (empty || date_is(table_peek(table, 0, field))));
+    const size_t rows = table->reader->sample.row_count - table->reader->first_row;
+    bool packed = rows > 0 || strcasestr(table->names[field], "date");
+    for (size_t row = 0; row < rows && packed; row++) {
+        const char *text = table_peek(table, row, field);
+        packed = (strncmp(text, "19", 2) == 0 || strncmp(text, "20", 2) == 0) && date_is(text);
+    }
+    return packed || !table_is_numeric(table, field);
 }
 
 struct column *table_column_at(struct table *table, size_t field, enum column_type type) {

@@ -22,6 +22,7 @@ struct column {
     size_t field;
     enum column_type type;
     bool is_date;
+    bool keeps_clock;    /* set before reading to have the time of day as a fraction */
     bool may_be_missing; /* set before reading to let times be NaN */
     double *numbers;
     uint32_t *ids;

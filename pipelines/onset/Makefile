@@ -32,7 +32,7 @@ ifneq ($(if $(CASES),x),$(if $(POPULATION),x))
 $(error CASES and POPULATION go together)
 endif
 
-synthetic = gen-graph --model barabasi-albert --nodes 3000 --links 2 | $(MLR) --seed 1 put '$$time = urandint(1, 400)'
+synthetic = gen-graph --model powerlaw --nodes 3000 --exponent 3 --min-degree 2 | $(MLR) --seed 1 put '$$time = urandint(1, 400)'
 from = $(if $(FROM),$(call option,from,$(FROM)),$(if $(CASES),--from $$(cat @start.txt)))
 times = $(if $(CASES),--node-times @node-times.tsv,$(call option,time,$(TIME)))
 percolate = time-percolate $(READ) $(times) $(from) $(call option,to,$(TO))
@@ -44,7 +44,7 @@ node-times.tsv = covid-onset --per-head $(PER_HEAD) --population $(call input,$(
 
 sizes.tsv  = $(percolate) @links.tsv
 events.tsv = $(percolate) -q --summary @links.tsv
-core.tsv   = onion-decompose -q $(READ) @links.tsv | onion-sample --size $(BIN_SIZE) --first 1
+core.tsv   = onion-decompose -q $(READ) @links.tsv | $(one_graph) | onion-sample --size $(BIN_SIZE) --first 1
 states.tsv = $(percolate) -q --bins @core.tsv @links.tsv
 
 confusion.tsv = confusion-score @states.tsv

@@ -27,10 +27,10 @@ sample = onion-sample --size $(BIN_SIZE) --full
 percolate = bond-percolate -q --seed $(SEED)
 
 graph.tsv     = $(GRAPH)
-onion.tsv     = onion-decompose $(graph)
+onion.tsv     = onion-decompose $(graph) | $(one_graph)
 spectrum.tsv  = onion-decompose -q --summary $(graph)
 sizes.tsv     = $(percolate) --steps 1001 $(graph)
-threshold.tsv = $(percolate) --summary $(graph)
+threshold.tsv = $(percolate) --summary $(graph) | $(one_graph)
 
 bins.tsv            = $(sample) --spread $(BINS) @onion.tsv
 random-bins.tsv     = $(sample) --random --seed $(SEED) --first 10 @onion.tsv
