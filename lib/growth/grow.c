@@ -1,0 +1,167 @@
+#include "growth/grow.h"
+
+#include "growth/race.h"
+#include "growth/strong.h"
+
+#include <stdlib.h>
+
+/* Finding the giant takes about as long as searching every node and link once, so the hub is moved
+ * there whenever the races have cost this many times as much. */
+enum { EFFORT_PER_MOVE = 2 };
+
+/* Candidates do not depend on the network, so their memory can be fetched this many draws early. */
+enum { FORESIGHT = 16 };
+
+struct growth {
+    enum growth_rule rule;
+    size_t choices;
+    struct random *random;
+    struct random scout; /* the same stream, FORESIGHT draws ahead */
+    struct history *history;
+    struct link_lists lists;
+    struct race race;
+    uint32_t *candidates;
+};
+
+void history_free(struct history *history) {
+    edges_free(&history->edges);
+    free(history->sensitivity);
+    free(history->damaged);
+}
+
+static void add(struct growth *growth, struct link link) {
+    edges_add(&growth->history->edges, link.source, link.target);
+    link_lists_add(&growth->lists, link);
+}
+
+static bool is_new(const struct growth *growth, struct link link) {
+    return link.source != link.target && !link_lists_has(&growth->lists, link);
+}
+
+static uint32_t choose(struct growth *growth, enum flow direction) {
+    const struct history *history = growth->history;
+    uint32_t *candidates = growth->candidates;
+    for (size_t i = 0; i < growth->choices; i++) {
+        const uint32_t later = (uint32_t)random_below(&growth->scout, history->edges.nodes);
+        link_lists_prefetch(&growth->lists, DOWNSTREAM, later);
+        link_lists_prefetch(&growth->lists, UPSTREAM, later);
+        candidates[i] = (uint32_t)random_below(growth->random, history->edges.nodes);
+    }
+    if (growth->rule >= RULE_STRUCTURE)
+        return race_run(&growth->race, direction, candidates, growth->choices);
+    uint32_t best = candidates[0];
+    for (size_t i = 1; i < growth->choices; i++)
+        if (history->sensitivity[candidates[i]] < history->sensitivity[best])
+            best = candidates[i];
+    return best;
+}
+
+/* Any link can be drawn, but many choices make most of them hopelessly rare. This gives up late
+ * enough that the random rule misses the last link of a complete network with a chance of e^-30. */
+static bool choose_link(struct growth *growth, struct link *link) {
+    for (size_t left = 30 * growth->history->edges.count + 10000000 / growth->choices; left > 0;
+         left--) {
+        link->source = choose(growth, UPSTREAM);
+        link->target = choose(growth, DOWNSTREAM);
+        if (is_new(growth, *link))
+            return true;
+    }
+    return false;
+}
+
+static enum status move_hub(struct growth *growth) {
+    const struct history *history = growth->history;
+    struct giant_core core;
+    const enum status status = strong_trace(&history->edges, &history->edges.count, 1, &core);
+    if (status == STATUS_OK)
+        hub_move(&growth->race.hub, &growth->lists, core.node);
+    growth->race.effort = 0;
+    return status;
+}
+
+static enum status grow_locally(struct growth *growth, size_t links) {
+    const struct history *history = growth->history;
+    const bool races = growth->rule >= RULE_STRUCTURE;
+    const double *weights = growth->rule == RULE_HYBRID ? history->sensitivity : NULL;
+    growth->candidates = malloc(growth->choices * sizeof(uint32_t));
+    if (!growth->candidates ||
+        (races && !race_create(&growth->race, &growth->lists, weights, growth->choices)))
+        return STATUS_NO_MEMORY;
+    growth->scout = *growth->random;
+    for (size_t i = 0; i < FORESIGHT; i++)
+        random_bits(&growth->scout);
+
+    enum status status = STATUS_OK;
+    struct link link;
+    while (status == STATUS_OK && history->edges.count < links && choose_link(growth, &link)) {
+        add(growth, link);
+        if (races)
+            race_follow(&growth->race, link);
+        if (growth->race.effort > EFFORT_PER_MOVE * (history->edges.nodes + history->edges.count))
+            status = move_hub(growth);
+    }
+    return status;
+}
+
+/* Under the global structure rule a source that wins has no in-link and gains none, so the winners
+ * are always the nodes without in-links; likewise the targets. The network stays bipartite.
+ * `order` holds the nodes with out-links, then those without any link, then those with in-links. */
+static enum status grow_globally(struct growth *growth, size_t links) {
+    const struct history *history = growth->history;
+    uint32_t *order = growth->candidates = malloc(history->edges.nodes * sizeof(uint32_t));
+    if (!order)
+        return STATUS_NO_MEMORY;
+    for (uint32_t node = 0; node < history->edges.nodes; node++)
+        order[node] = node;
+    size_t low = 0;
+    size_t high = history->edges.nodes;
+    while (history->edges.count < links &&
+           history->edges.count < high * (history->edges.nodes - low) - (high - low)) {
+        const size_t from = random_below(growth->random, high);
+        size_t to = low + random_below(growth->random, history->edges.nodes - low);
+        const struct link link = {order[from], order[to]};
+        if (!is_new(growth, link))
+            continue;
+        add(growth, link);
+        if (from >= low) {
+            to = to == low ? from : to;
+            order[from] = order[low];
+            order[low++] = link.source;
+        }
+        if (to < high) {
+            order[to] = order[--high];
+            order[high] = link.target;
+        }
+    }
+    return STATUS_OK;
+}
+
+enum status grow(enum growth_rule rule, size_t choices, uint32_t nodes, size_t links,
+                 struct random *random, struct history *history) {
+    *history = (struct history){.sensitivity = malloc(nodes * sizeof(double)),
+                                .damaged = malloc(nodes * sizeof(bool))};
+    if (edges_create(nodes, links, &history->edges) != STATUS_OK || !history->sensitivity ||
+        !history->damaged)
+        return STATUS_NO_MEMORY;
+    for (uint32_t node = 0; node < nodes; node++) {
+        const double bias = random_uniform(random);
+        history->sensitivity[node] = 2 * bias * (1 - bias);
+        history->damaged[node] = random_uniform(random) < history->sensitivity[node];
+    }
+
+    struct growth growth = {.rule = choices == 1 ? RULE_RANDOM : rule,
+                            .choices = rule == RULE_RANDOM ? 1 : choices,
+                            .random = random,
+                            .history = history};
+    enum status status = STATUS_OK;
+    if (!link_lists_create(&growth.lists, nodes, links))
+        status = STATUS_NO_MEMORY;
+    else if (growth.choices != ALL_CHOICES)
+        status = grow_locally(&growth, links);
+    else if (rule == RULE_STRUCTURE) /* under the others, the least sensitive node wins both ends */
+        status = grow_globally(&growth, links);
+    link_lists_free(&growth.lists);
+    race_free(&growth.race);
+    free(growth.candidates);
+    return status;
+}

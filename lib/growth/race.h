@@ -1,0 +1,33 @@
+/* Which of some nodes has the smallest weighted IN or OUT, exactly, without measuring them all.
+ *
+ * Three facts keep the searches short. These sets only grow, so whatever an earlier search counted
+ * is still a lower bound. A search can stop once its node cannot win. And the IN of a node that a
+ * hub reaches holds the hub's whole IN, so only the rest needs searching; likewise for OUT. */
+#pragma once
+
+#include "growth/hub.h"
+
+struct entrant;
+
+struct race {
+    const struct link_lists *lists;
+    const double *weights; /* per node, or NULL for 1 */
+    struct hub hub;        /* any node gives the right result; one in the giant gives it fastest */
+    uint64_t effort;       /* nodes searched so far */
+
+    uint32_t *bounds[2];
+    uint32_t *queue;
+    uint8_t *seen;
+    struct entrant *entrants;
+};
+
+/* For up to `most` nodes at a time. False if memory is short. Freeing is safe either way. */
+bool race_create(struct race *race, const struct link_lists *lists, const double *weights,
+                 size_t most);
+void race_free(struct race *race);
+
+/* The node with the lowest weight x |OUT| (DOWNSTREAM) or x |IN|, the earliest on a tie. */
+uint32_t race_run(struct race *race, enum flow direction, const uint32_t *nodes, size_t count);
+
+/* Call after the link has been added to the lists. */
+void race_follow(struct race *race, struct link link);
