@@ -54,7 +54,7 @@ static void count_side(struct degrees *degrees, const struct link_lists *lists, 
                        enum flow direction) {
     const struct edges *edges = &degrees->history->edges;
     const uint32_t *gaining = direction == DOWNSTREAM ? edges->source : edges->target;
-    const enum flow across = direction == UPSTREAM ? DOWNSTREAM : UPSTREAM;
+    const enum flow across = reverse(direction);
     struct degree *of = degrees->of;
     uint32_t *changed = degrees->changed;
     size_t count = 0;

@@ -1,13 +1,8 @@
 #include "growth/grow.h"
 
 #include "growth/race.h"
-#include "growth/strong.h"
 
 #include <stdlib.h>
-
-/* Finding the giant takes about as long as searching every node and link once, so the hub is moved
- * there whenever the races have cost this many times as much. */
-enum { EFFORT_PER_MOVE = 2 };
 
 /* Candidates do not depend on the network, so their memory can be fetched this many draws early. */
 enum { FORESIGHT = 16 };
@@ -45,6 +40,8 @@ static uint32_t choose(struct growth *growth, enum flow direction) {
         const uint32_t later = (uint32_t)random_below(&growth->scout, history->edges.nodes);
         link_lists_prefetch(&growth->lists, DOWNSTREAM, later);
         link_lists_prefetch(&growth->lists, UPSTREAM, later);
+        if (growth->rule >= RULE_STRUCTURE)
+            race_prefetch(&growth->race, later);
         candidates[i] = (uint32_t)random_below(growth->random, history->edges.nodes);
     }
     if (growth->rule >= RULE_STRUCTURE)
@@ -69,16 +66,6 @@ static bool choose_link(struct growth *growth, struct link *link) {
     return false;
 }
 
-static enum status move_hub(struct growth *growth) {
-    const struct history *history = growth->history;
-    struct giant_core core;
-    const enum status status = strong_trace(&history->edges, &history->edges.count, 1, &core);
-    if (status == STATUS_OK)
-        hub_move(&growth->race.hub, &growth->lists, core.node);
-    growth->race.effort = 0;
-    return status;
-}
-
 static enum status grow_locally(struct growth *growth, size_t links) {
     const struct history *history = growth->history;
     const bool races = growth->rule >= RULE_STRUCTURE;
@@ -91,16 +78,13 @@ static enum status grow_locally(struct growth *growth, size_t links) {
     for (size_t i = 0; i < FORESIGHT; i++)
         random_bits(&growth->scout);
 
-    enum status status = STATUS_OK;
     struct link link;
-    while (status == STATUS_OK && history->edges.count < links && choose_link(growth, &link)) {
+    while (history->edges.count < links && choose_link(growth, &link)) {
         add(growth, link);
         if (races)
             race_follow(&growth->race, link);
-        if (growth->race.effort > EFFORT_PER_MOVE * (history->edges.nodes + history->edges.count))
-            status = move_hub(growth);
     }
-    return status;
+    return STATUS_OK;
 }
 
 /* Under the global structure rule a source that wins has no in-link and gains none, so the winners

@@ -3,11 +3,8 @@
 
 #include "growth/link_lists.h"
 
-#define NO_HUB UINT32_MAX
-
 struct hub {
-    uint32_t node;        /* or NO_HUB */
-    uint8_t *sides;       /* per node, bit `direction` if the hub gets there in that direction */
+    bool *reaches[2];     /* by direction: whether each node is in its OUT, and in its IN */
     uint32_t *members[2]; /* of its OUT and IN, itself included */
     uint32_t size[2];
 };
@@ -22,10 +19,6 @@ void hub_move(struct hub *hub, const struct link_lists *lists, uint32_t node);
 /* Call after the link has been added to the lists. */
 void hub_follow(struct hub *hub, const struct link_lists *lists, struct link link);
 
-static inline bool hub_reaches(const struct hub *hub, enum flow direction, uint32_t node) {
-    return hub->sides[node] >> direction & 1;
-}
-
 static inline bool hub_shares_component(const struct hub *hub, uint32_t node) {
-    return hub->sides[node] == (1 << DOWNSTREAM | 1 << UPSTREAM);
+    return hub->reaches[DOWNSTREAM][node] & hub->reaches[UPSTREAM][node];
 }

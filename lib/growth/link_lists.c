@@ -18,7 +18,11 @@ bool link_lists_create(struct link_lists *lists, uint32_t nodes, size_t links) {
 }
 
 void link_lists_free(struct link_lists *lists) {
-    free(lists->blocks[0]);
+    free(lists->blocks[DOWNSTREAM]);
+}
+
+static uint32_t sketch_bit(uint32_t node) {
+    return 1U << node % SKETCH_BITS;
 }
 
 /* A full first block moves down the chain, so that adding never has to walk it. */
@@ -31,6 +35,7 @@ static void append(struct link_lists *lists, enum flow direction, uint32_t node,
         first->count = 0;
     }
     first->neighbors[first->count++] = neighbor;
+    first->sketch = (first->sketch | sketch_bit(neighbor)) & ((1U << SKETCH_BITS) - 1);
 }
 
 void link_lists_add(struct link_lists *lists, struct link link) {
@@ -39,21 +44,51 @@ void link_lists_add(struct link_lists *lists, struct link link) {
 }
 
 static bool holds(const struct link_block *block, uint32_t node) {
-    bool found = false;
-    for (uint32_t i = 0; i < BLOCK_ROOM; i++)
-        found |= (i < block->count) & (block->neighbors[i] == node);
-    return found;
+    for (uint32_t i = 0; i < block->count; i++)
+        if (block->neighbors[i] == node)
+            return true;
+    return false;
 }
 
 /* Both lists would hold the link, so the shorter one settles it. */
 bool link_lists_has(const struct link_lists *lists, struct link link) {
     const struct link_block *targets = link_lists_first(lists, DOWNSTREAM, link.source);
     const struct link_block *sources = link_lists_first(lists, UPSTREAM, link.target);
-    while (targets && sources) {
+    while (targets && sources && (targets->sketch & sketch_bit(link.target)) &&
+           (sources->sketch & sketch_bit(link.source))) {
         if (holds(targets, link.target) || holds(sources, link.source))
             return true;
         targets = link_lists_next(lists, DOWNSTREAM, targets);
         sources = link_lists_next(lists, UPSTREAM, sources);
     }
     return false;
+}
+
+/* Neither a list's length nor whether a neighbour is new can be predicted. So whole blocks are
+ * copied into one run, and each neighbour in it is listed anyway and only then counted. */
+uint32_t link_lists_search(const struct link_lists *lists, enum flow direction, uint32_t start,
+                           uint32_t most, bool *restrict seen, uint32_t *restrict found) {
+    enum { RUN = 64 };
+    const struct link_block *blocks = lists->blocks[direction];
+    uint32_t run[RUN + BLOCK_ROOM];
+    uint32_t chain = 0; /* the rest of a list */
+    size_t count = 1;
+    found[0] = start;
+    seen[start] = true;
+    for (size_t done = 0; (chain || done < count) && count <= most;) {
+        size_t length = 0;
+        while ((chain || done < count) && length < RUN) {
+            const struct link_block *block = &blocks[chain ? chain : found[done++]];
+            memcpy(run + length, block->neighbors, sizeof block->neighbors);
+            length += block->count;
+            chain = block->next;
+        }
+        for (size_t i = 0; i < length; i++) {
+            __builtin_prefetch(&blocks[run[i]]);
+            found[count] = run[i];
+            count += !seen[run[i]];
+            seen[run[i]] = true;
+        }
+    }
+    return (uint32_t)count;
 }

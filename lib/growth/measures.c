@@ -9,7 +9,7 @@
 
 enum { FETCH_AHEAD = 16 };
 
-/* Replays the links with the hub in the giant. `marks`, if not NULL, gets its last sides. */
+/* Replays the links with the hub in the giant. `marks`, if not NULL, is as for measures_members. */
 static enum status follow(const struct history *history, const size_t *ends, size_t checkpoints,
                           bool correlations, struct measures *measures, uint8_t *marks) {
     if (history->edges.nodes == 0 || checkpoints == 0)
@@ -46,8 +46,9 @@ static enum status follow(const struct history *history, const size_t *ends, siz
         now->giants[GIANT_OUT] = hub.size[DOWNSTREAM];
         now->giants[GIANT_BOW_TIE] = hub.size[UPSTREAM] + hub.size[DOWNSTREAM] - cores[k].size;
     }
-    if (marks && status == STATUS_OK)
-        memcpy(marks, hub.sides, history->edges.nodes);
+    for (uint32_t node = 0; marks && status == STATUS_OK && node < edges->nodes; node++)
+        marks[node] = (uint8_t)(hub.reaches[DOWNSTREAM][node] << DOWNSTREAM |
+                                hub.reaches[UPSTREAM][node] << UPSTREAM);
     degrees_free(&degrees);
     hub_free(&hub);
     link_lists_free(&lists);

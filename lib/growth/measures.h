@@ -19,6 +19,6 @@ struct measures {
 enum status measures_trace(const struct history *history, const size_t *ends, size_t checkpoints,
                            bool correlations, struct measures *measures);
 
-/* Sets marks[node] to the hub sides (growth/hub.h) of each node in the finished network: whether it
- * is in the giant's OUT and IN. With `damaged`, those of the damaged subnetwork. */
+/* Sets bit DOWNSTREAM of marks[node] if the node is in the finished network's giant OUT, and bit
+ * UPSTREAM if it is in its IN. With `damaged`, in those of the damaged subnetwork. */
 enum status measures_members(const struct history *history, bool damaged, uint8_t *marks);

@@ -13,11 +13,10 @@ struct race {
     const struct link_lists *lists;
     const double *weights; /* per node, or NULL for 1 */
     struct hub hub;        /* any node gives the right result; one in the giant gives it fastest */
-    uint64_t effort;       /* nodes searched so far */
 
-    uint32_t *bounds[2];
+    uint32_t (*bounds)[2]; /* by node and direction */
     uint32_t *queue;
-    uint8_t *seen;
+    bool *seen;
     struct entrant *entrants;
 };
 
@@ -28,6 +27,10 @@ void race_free(struct race *race);
 
 /* The node with the lowest weight x |OUT| (DOWNSTREAM) or x |IN|, the earliest on a tie. */
 uint32_t race_run(struct race *race, enum flow direction, const uint32_t *nodes, size_t count);
+
+static inline void race_prefetch(const struct race *race, uint32_t node) {
+    __builtin_prefetch(&race->bounds[node]);
+}
 
 /* Call after the link has been added to the lists. */
 void race_follow(struct race *race, struct link link);
