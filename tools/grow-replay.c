@@ -168,7 +168,9 @@ int main(int argc, char **argv) {
         task.damage = gene_table_damage(damage, task.edges);
     task.subjects = cli_allocate(graphs, sizeof *task.subjects);
     jobs_run(graphs, prepare, &task);
-    edge_table_note(task.edges);
+    if (task.edges->repeats > 0)
+        cli_note("merged %zu repeated link%s", (size_t)task.edges->repeats,
+                 plural(task.edges->repeats));
     if (task.undated > 0)
         cli_note("found no age for %zu node%s, whose links come last", (size_t)task.undated,
                  plural(task.undated));

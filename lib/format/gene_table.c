@@ -45,7 +45,7 @@ struct gene_table gene_table_ages(const char *path, const char *column,
     struct table *table = table_open(path);
     const char *name = column ? column : table_first_of(table, "age_rank,rank");
     struct gene_table genes = {
-        .rank = table_column(table, name ? name : "age_rank", COLUMN_NUMBER, "rank")};
+        .rank = table_column(table, name ? name : "age_rank", COLUMN_NUMBER, "--rank")};
     read_genes(&genes, table, edges);
     return genes;
 }
