@@ -157,7 +157,7 @@ int main(int argc, char **argv) {
     if (plan.stuck > 0)
         cli_fail(
             "%zu run%s stopped early, at a mean density of %.4g: the %s rule can add no further "
-            "link, as its winners form only loops and repeats",
+            "link, as its winners form little but loops and repeats",
             (size_t)plan.stuck, plural(plan.stuck),
             (double)plan.stuck_after / (double)(plan.stuck * plan.nodes), rules[plan.rule]);
     return status;

@@ -7,6 +7,8 @@
 /* Candidates do not depend on the network, so their memory can be fetched this many draws early. */
 enum { FORESIGHT = 16 };
 
+enum { WASTE_PER_LINK = 100, SPARE_CANDIDATES = 30000000 };
+
 struct growth {
     enum growth_rule rule;
     size_t choices;
@@ -16,6 +18,7 @@ struct growth {
     struct link_lists lists;
     struct race race;
     uint32_t *candidates;
+    size_t wasted; /* draws that gave a loop or a repeat */
 };
 
 void history_free(struct history *history) {
@@ -53,11 +56,12 @@ static uint32_t choose(struct growth *growth, enum flow direction) {
     return best;
 }
 
-/* Any link can be drawn, but many choices make most of them hopelessly rare. This gives up late
- * enough that the random rule misses the last link of a complete network with a chance of e^-30. */
+/* Any link can be drawn, but many choices make most of them hopelessly rare. Filling a whole
+ * network at random wastes only ln(links) draws per link, far fewer than this allows. */
 static bool choose_link(struct growth *growth, struct link *link) {
-    for (size_t left = 30 * growth->history->edges.count + 10000000 / growth->choices; left > 0;
-         left--) {
+    const size_t most =
+        WASTE_PER_LINK * growth->history->edges.count + SPARE_CANDIDATES / growth->choices;
+    for (; growth->wasted <= most; growth->wasted++) {
         link->source = choose(growth, UPSTREAM);
         link->target = choose(growth, DOWNSTREAM);
         if (is_new(growth, *link))

@@ -25,6 +25,7 @@ void history_free(struct history *history);
  * score, the earliest on a tie. After a loop or a repeat it draws them all again.
  *
  * With ALL_CHOICES every node competes, and ties are broken at random. The history has fewer links
- * than asked for if the rule gets stuck. The caller frees it, whatever the status. */
+ * than asked for if the rule gets stuck, which includes wasting over 100 draws per link for long.
+ * The caller frees it, whatever the status. */
 enum status grow(enum growth_rule rule, size_t choices, uint32_t nodes, size_t links,
                  struct random *random, struct history *history);

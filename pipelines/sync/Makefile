@@ -6,7 +6,7 @@ INPUT =
 SYNC = sync-contagion
 ## Agents in the examples, without INPUT.
 AGENTS = 1e4
-## The couplings of the examples, a run for each.
+## The couplings of the examples, a run for each. The first three are drawn.
 COUPLING = 0.1,0.5
 ## Their noise, in radians.
 NOISE = 0.5236

@@ -5,11 +5,11 @@ across = 0
 is_new(value) = (sum [n = 1:across] (noise[n] == value)) == 0
 # A cell is as large as the smallest step of the grid.
 gap(smallest, step) = step != 0 && abs(step) < smallest ? abs(step) : smallest
-width = 1; tall = 1
+width = 1.0; tall = 1.0
 stats ARG1 using (across < 4 && is_new(column("noise")) ? (across = across + 1, noise[across] = column("noise"), \
         critical[across] = column("critical_coupling")) : 0, \
-    width = $0 > 0 ? gap(width, column("coupling") - x) : width, x = column("coupling")): \
-    (tall = $0 > 0 ? gap(tall, column("transmission") - y) : tall, y = column("transmission")) nooutput
+    width = $0 > 0 ? gap(width, column("coupling") - x) : width, x = column("coupling")) name "X" nooutput
+stats ARG1 using (tall = $0 > 0 ? gap(tall, column("transmission") - y) : tall, y = column("transmission")) name "Y" nooutput
 level(measure) = measure ne "class" ? column(measure) : sum [c = 1:5] (strcol("class") eq word(classes, c) ? c : 0)
 
 down = words(ARG2)
@@ -17,8 +17,8 @@ height = 345 * down + 30
 eval canvas(height)
 unset key
 unset grid
-set xrange [STATS_min_x - width / 2:STATS_max_x + width / 2]
-set yrange [STATS_min_y - tall / 2:STATS_max_y + tall / 2]
+set xrange [X_min - width / 2:X_max + width / 2]
+set yrange [Y_min - tall / 2:Y_max + tall / 2]
 if (ARG2 eq "class") {
     set palette maxcolors 5 defined (1 "#333333", 2 "#d55e00", 3 "#009e73", 4 "#f0e442", 5 "#bbbbbb")
     set cbtics scale 0 ("infectionless" 1, "temporary" 2, "full" 3, "partial" 4, "none" 5)
@@ -34,7 +34,7 @@ do for [row = 1:down] {
         if (n < across) { unset colorbox } else { set colorbox }
         set arrow 1 from critical[n], graph 0 to critical[n], graph 1 nohead front \
             linecolor rgb "#ffffff" linewidth 1.5 dashtype 2
-        if (critical[n] > STATS_max_x + width / 2 || critical[n] < STATS_min_x - width / 2) { unset arrow 1 }
+        if (critical[n] > X_max + width / 2 || critical[n] < X_min - width / 2) { unset arrow 1 }
         # Cells overlap a little, or their seams would show.
         plot ARG1 using "coupling":(column("noise") == noise[n] ? column("transmission") : NaN): \
             (0.53 * width):(0.53 * tall):(level(measure)) with boxxyerror linecolor palette

@@ -4,8 +4,10 @@ stats ARG2 every ::0::2 using (coupling[int($0) + 1] = column("coupling")) noout
 across = STATS_records
 # An example begins where the time is 0.
 of(name) = (example = ($0 == 0 ? 0 : example) + (column("time") == 0), example == e && known(name) ? column(name) : NaN)
+stats ARG1 using "time" nooutput
 
 eval canvas(520)
+set xrange [0:STATS_max > 0 ? STATS_max : 1]
 set yrange [0:1.02]
 set key at graph 1, 0.35 right center
 set multiplot layout 2, across columnsfirst
