@@ -45,8 +45,8 @@ gin_damaged gout_damaged gbt_damaged yield assortativity degree_sensitivity moti
 
 @test "grow-percolate: the global rule never percolates, and a stuck rule stops with a message" {
     equal "$(grow-percolate --nodes 1000 --choices all | column gscc | sort -u)" 0.001
-    run -1 --separate-stderr grow-percolate --nodes 10 --choices all --until 9 --every 1
-    [[ $stderr == *"structure rule can add no further link"* && ${#lines[@]} -ge 3 ]]
+    run -1 grow-percolate --nodes 10 --choices all --until 9 --every 1
+    [[ ${lines[-1]} == *"structure rule can add no further link"* && ${#lines[@]} -ge 4 ]]
     run -1 grow-percolate --nodes 10 --rule hybrid --choices all
     run -1 grow-percolate --nodes 10 --rule sensitivity --choices 1000
     equal "$(grow-percolate --nodes 4 --rule random | column density | tail -n 1)" 3
