@@ -74,7 +74,7 @@ CASES = [
     ),
     Case(
         name="sync-graph",
-        prepare="gen-graph --model watts-strogatz --nodes 1e4 --degree 10 > input.tsv",
+        prepare="gen-graph --model watts-strogatz --nodes 4000 --degree 10 > input.tsv",
         ours=f"{SYNC} --graph input.tsv > ours.tsv",
         peers=("with_numba_growth.on_graph",),
         packages=NUMBA,

@@ -13,8 +13,8 @@ def estimate(nodes: int, stride: int) -> float:
 
 
 def paper_size() -> float:
-    return estimate(100_000, 10_000)
+    return estimate(100_000, 14_000)
 
 
 def large() -> float:
-    return estimate(1_000_000, 1_000_000)
+    return estimate(1_000_000, 2_000_000)
