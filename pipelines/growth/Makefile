@@ -31,7 +31,7 @@ rules = $(subst $(comma), ,$(RULES))
 $(if $(filter-out $(known),$(rules))$(if $(rules),,none),$(error RULES takes some of: $(known)))
 $(if $(AGES),$(if $(INPUT),,$(error AGES needs INPUT)))
 
-grow = $(GROW) --nodes $(NODES) --until $(UNTIL) --every $(EVERY) --runs $(RUNS)
+grow = $(GROW) --nodes $(NODES) --until $(UNTIL) --every $(EVERY) --runs $(RUNS) {shard}
 small = for rule in $(known); do $(GROW) --nodes 100 --rule $$rule $1; done | awk 'NR == 1 || !/^graph/'
 network = $(if $(INPUT),$(call input,$(INPUT),),@network.tsv)
 measures = gscc,gout,gbt,gscc_damaged,gout_damaged,gbt_damaged,yield,assortativity,degree_sensitivity
