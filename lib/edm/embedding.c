@@ -1,0 +1,138 @@
+#include "edm/embedding.h"
+
+#include <math.h>
+
+bool ranges_hold(struct ranges ranges, const struct timeline *timeline, size_t first, size_t last) {
+    for (size_t i = 0; i < ranges.count; i++)
+        if (ranges.items[i].first <= timeline_number(timeline, first) &&
+            timeline_number(timeline, last) <= ranges.items[i].last)
+            return true;
+    return ranges.count == 0;
+}
+
+void coordinates_lag(const double *const *columns, size_t count, size_t lags, size_t lag,
+                     struct coordinate *coordinates) {
+    for (size_t i = 0; i < count * lags; i++)
+        coordinates[i] = (struct coordinate){columns[i % count], i / count * lag};
+}
+
+static size_t longest_lag(const struct problem *problem) {
+    size_t longest = 0;
+    for (size_t k = 0; k < problem->dimension; k++)
+        longest = problem->coordinates[k].lag > longest ? problem->coordinates[k].lag : longest;
+    return longest;
+}
+
+struct role {
+    bool serves, asks;
+    double target;
+};
+
+static inline struct role role_of(const struct problem *problem, size_t reach, size_t row) {
+    const struct timeline *timeline = &problem->timeline;
+    const size_t oldest = timeline_step(timeline, row, -(ptrdiff_t)reach);
+    const size_t ahead = timeline_step(timeline, row, problem->horizon);
+    struct role role = {false, false, ahead == NO_ROW ? NAN : problem->target[ahead]};
+    if (oldest == NO_ROW || (ahead == NO_ROW && problem->horizon < 0))
+        return role;
+    for (size_t k = 0; k < problem->dimension; k++)
+        if (isnan(problem->coordinates[k].values[row - problem->coordinates[k].lag]))
+            return role;
+    role.asks = ranges_hold(problem->predict, timeline, row, row);
+    role.serves = !isnan(role.target) &&
+                  ranges_hold(problem->library, timeline, ahead < oldest ? ahead : oldest,
+                              ahead > row ? ahead : row);
+    return role;
+}
+
+struct census embedding_census(const struct problem *problem) {
+    const size_t reach = longest_lag(problem);
+    struct census census = {0};
+    for (size_t row = 0; row < problem->timeline.rows; row++) {
+        const struct role role = role_of(problem, reach, row);
+        census.library += role.serves;
+        census.queries += role.asks;
+    }
+    return census;
+}
+
+static struct points gather(const struct problem *problem, const uint32_t *rows, size_t count,
+                            struct pool *pool) {
+    const size_t dimension = problem->dimension;
+    double *values = POOL_TAKE(pool, count * dimension, double);
+    for (size_t i = 0; i < count && values; i++)
+        for (size_t k = 0; k < dimension; k++)
+            values[i * dimension + k] =
+                problem->coordinates[k].values[rows[i] - problem->coordinates[k].lag];
+    return (struct points){count, dimension, values, rows};
+}
+
+struct embedding embed(const struct problem *problem, struct pool *pool) {
+    const size_t rows = problem->timeline.rows;
+    const size_t reach = longest_lag(problem);
+    uint32_t *serving = POOL_TAKE(pool, rows, uint32_t);
+    uint32_t *asking = POOL_TAKE(pool, rows, uint32_t);
+    struct embedding embedding = {.targets = POOL_TAKE(pool, rows, double),
+                                  .observed = POOL_TAKE(pool, rows, double)};
+    struct census census = {0};
+    for (size_t row = 0; row < rows && pool->status == STATUS_OK; row++) {
+        const struct role role = role_of(problem, reach, row);
+        serving[census.library] = asking[census.queries] = (uint32_t)row;
+        embedding.targets[census.library] = embedding.observed[census.queries] = role.target;
+        census.library += role.serves;
+        census.queries += role.asks;
+    }
+    embedding.queries = gather(problem, asking, census.queries, pool);
+    /* Usually the library is the first of the queries, and can share their memory. */
+    size_t shared = 0;
+    while (shared < census.library && shared < census.queries && serving[shared] == asking[shared])
+        shared++;
+    embedding.library = shared < census.library ? gather(problem, serving, census.library, pool)
+                                                : embedding.queries;
+    embedding.library.count = census.library;
+    return pool->status == STATUS_OK ? embedding : (struct embedding){0};
+}
+
+static size_t count_before(const struct points *points, size_t row) {
+    size_t low = 0;
+    for (size_t high = points->count; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (points->ids[middle] < row)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+void embedding_excluded(const struct points *library, size_t row, size_t exclusion, size_t *first,
+                        size_t *end) {
+    *first = count_before(library, row > exclusion ? row - exclusion : 0);
+    *end = count_before(library, row + exclusion + 1);
+}
+
+bool values_vary(const double *values, size_t count) {
+    double seen = NAN;
+    for (size_t i = 0; i < count; i++) {
+        if (values[i] < seen || values[i] > seen)
+            return true;
+        seen = isnan(seen) ? values[i] : seen;
+    }
+    return false;
+}
+
+void standardize(double *values, size_t count, size_t basis) {
+    double known = 0;
+    double sum = 0;
+    for (size_t i = 0; i < basis; i++) {
+        known += !isnan(values[i]);
+        sum += isnan(values[i]) ? 0 : values[i];
+    }
+    const double mean = known > 0 ? sum / known : 0;
+    double squares = 0;
+    for (size_t i = 0; i < basis; i++)
+        squares += isnan(values[i]) ? 0 : (values[i] - mean) * (values[i] - mean);
+    const double scale = values_vary(values, basis) ? sqrt(known / squares) : 0;
+    for (size_t i = 0; i < count; i++)
+        values[i] = (values[i] - mean) * scale;
+}

@@ -1,0 +1,90 @@
+/* Delay embeddings: which rows have a vector, which may serve as a library, and their points. */
+#pragma once
+
+#include "edm/pool.h"
+#include "num/neighbors.h"
+
+#include <stdbool.h>
+
+#define NO_ROW SIZE_MAX
+
+/* The rows of a group. Those of a replicate stand together, in the order of the file. */
+struct timeline {
+    size_t rows;
+    const uint32_t *replicates; /* NULL for one series */
+    const uint32_t *numbers;    /* each row's place in the file, from 0; NULL if it is the same */
+};
+
+/* Row numbers from 0, ends included. No ranges stand for all rows. */
+struct ranges {
+    size_t count;
+    struct range {
+        size_t first, last;
+    } * items;
+};
+
+struct coordinate {
+    const double *values; /* per row; NaN is missing */
+    size_t lag;
+};
+
+/* Estimating target[t + horizon] from the coordinates at row t. */
+struct problem {
+    struct timeline timeline;
+    const struct coordinate *coordinates;
+    size_t dimension;
+    const double *target;
+    ptrdiff_t horizon;
+    struct ranges library, predict;
+    size_t exclusion; /* row j serves row t only if |j - t| exceeds it */
+    size_t neighbors; /* 0 for the method's own number */
+};
+
+/* The ids of both sets of points are rows, rising. */
+struct embedding {
+    struct points library, queries;
+    double *targets;  /* per point of the library */
+    double *observed; /* per query; NaN where unknown */
+};
+
+static inline size_t timeline_number(const struct timeline *timeline, size_t row) {
+    return timeline->numbers ? timeline->numbers[row] : row;
+}
+
+/* The row `steps` later in the same replicate, or NO_ROW. */
+static inline size_t timeline_step(const struct timeline *timeline, size_t row, ptrdiff_t steps) {
+    const size_t other = row + (size_t)steps;
+    const bool inside =
+        other < timeline->rows &&
+        (!timeline->replicates || timeline->replicates[other] == timeline->replicates[row]);
+    return inside ? other : NO_ROW;
+}
+
+/* Whether one of the ranges holds both rows. */
+bool ranges_hold(struct ranges ranges, const struct timeline *timeline, size_t first, size_t last);
+
+/* Writes count * lags coordinates, lag by lag: every column at t, then at t - lag, and so on. */
+void coordinates_lag(const double *const *columns, size_t count, size_t lags, size_t lag,
+                     struct coordinate *coordinates);
+
+/* A row is left out if its vector has a missing value, and of the library also if its target has.
+ * A library row's lags and target lie inside its range. The arrays are the pool's; if its status is
+ * bad afterwards, there are no points. */
+struct embedding embed(const struct problem *problem, struct pool *pool);
+
+/* The numbers of library rows and of queries that `embed` would give. */
+struct census {
+    size_t library, queries;
+};
+struct census embedding_census(const struct problem *problem);
+
+/* The points of `library` whose ids are within `exclusion` of `row`, as first .. end - 1. */
+void embedding_excluded(const struct points *library, size_t row, size_t exclusion, size_t *first,
+                        size_t *end);
+
+/* Shifts and scales to mean 0 and standard deviation 1 over the first `basis` of `count` values.
+ * Missing values stay missing, and a constant becomes 0. */
+void standardize(double *values, size_t count, size_t basis);
+
+/* Whether the values that are not missing differ at all. */
+bool values_vary(const double *values, size_t count);

@@ -1,0 +1,30 @@
+#include "edm/pool.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+
+struct pool_block {
+    struct pool_block *next;
+    max_align_t start[];
+};
+
+void *pool_take(struct pool *pool, size_t count, size_t size) {
+    struct pool_block *block =
+        count < PTRDIFF_MAX / 2 / size ? calloc(1, sizeof *block + count * size) : NULL;
+    if (!block) {
+        pool_note(pool, STATUS_NO_MEMORY);
+        return NULL;
+    }
+    block->next = pool->blocks;
+    pool->blocks = block;
+    return block->start;
+}
+
+enum status pool_close(struct pool *pool) {
+    while (pool->blocks) {
+        struct pool_block *next = pool->blocks->next;
+        free(pool->blocks);
+        pool->blocks = next;
+    }
+    return pool->status;
+}

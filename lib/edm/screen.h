@@ -1,0 +1,35 @@
+/* The multivariate cross-map test of Deyle, Pao and Sugihara (2025), and a permutation test. */
+#pragma once
+
+#include "edm/trial.h"
+
+enum screen_reference { SCREEN_REPLACE, SCREEN_REMOVE };
+
+/* How the rows of a candidate are permuted. A circular shift keeps autocorrelation, and `auto`
+ * takes it if successive values look related. */
+enum screen_null { SCREEN_AUTO, SCREEN_SHUFFLE, SCREEN_SHIFT };
+
+struct screen_settings {
+    size_t dimension, projections, permutations;
+    enum mixture_kind coordinates;
+    enum screen_reference reference;
+    enum screen_null null;
+    bool with_target; /* the target's present value is a coordinate */
+};
+
+struct screen_result {
+    double delta_nrmse, delta_sd; /* median and standard deviation over the draws */
+    double wilcoxon_p;
+    double p; /* NaN without permutations */
+};
+
+/* Screens the `count` columns in `candidates`. `target` is the target's column, which is in no
+ * mixture. A candidate's result does not depend on which others are screened.
+ *
+ * The paper compares with a shuffled candidate. That adds more noise than the real one whenever the
+ * mixtures hold the candidate or its relatives, whatever the target is. So p leaves those out of
+ * the mixtures, which makes the permutations exchangeable with the data. It stops early once ten
+ * have done as well (Besag and Clifford 1991). */
+enum status screen_run(const struct samples *samples, const struct screen_settings *settings,
+                       size_t target, const size_t *candidates, size_t count, uint64_t seed,
+                       struct screen_result *results);

@@ -1,0 +1,187 @@
+#include "edm/selection.h"
+
+#include "edm/subset.h"
+#include "num/stats.h"
+
+#include <math.h>
+#include <string.h>
+
+struct selection {
+    const struct samples *samples;
+    size_t dimension, projections;
+    uint64_t seed;
+    size_t chosen_count, open_count;
+    const double *chosen[TRIAL_MOST_DIMENSION];
+    size_t *open; /* the candidates */
+    bool *mixed;  /* the columns that go into mixtures */
+};
+
+/* NaN would upset a median or a comparison, so it counts as the worst. */
+static double or_worst(double nrmse) {
+    return isnan(nrmse) ? INFINITY : nrmse;
+}
+
+/* Appends mixtures to `columns`, from `first` up to `end`. */
+static void add_mixtures(const struct selection *selection, size_t draw, const double **columns,
+                         size_t first, size_t end, struct pool *pool) {
+    const size_t rows = selection->samples->count;
+    double *mixtures = POOL_TAKE(pool, (end - first) * rows, double);
+    if (!mixtures)
+        return;
+    pool_note(pool, samples_mix(selection->samples, MIXTURE_PROJECT, selection->mixed,
+                                random_stream(selection->seed, "mixtures", "", draw), end - first,
+                                mixtures));
+    for (size_t i = first; i < end; i++)
+        columns[i] = mixtures + (i - first) * rows;
+}
+
+static enum status score_dimension(const struct selection *selection, size_t dimension,
+                                   struct selection_step *step) {
+    const struct samples *samples = selection->samples;
+    const size_t draws = selection->projections;
+    struct pool pool = {0};
+    double *scores = POOL_TAKE(&pool, 2 * draws, double);
+    if (!scores)
+        return pool_close(&pool);
+    bool failed = false;
+#pragma omp parallel for schedule(dynamic) reduction(| : failed)
+    for (size_t draw = 0; draw < draws; draw++) {
+        struct pool own = {0};
+        const double *columns[TRIAL_MOST_DIMENSION];
+        struct skill skill = {0};
+        add_mixtures(selection, draw, columns, 0, dimension, &own);
+        if (own.status == STATUS_OK)
+            pool_note(&own, samples_skill(samples, columns, dimension,
+                                          samples->count > samples->learning, &skill));
+        scores[draw] = or_worst(-skill.rho);
+        scores[draws + draw] = or_worst(skill.nrmse);
+        failed |= pool_close(&own) != STATUS_OK;
+    }
+    const double rho = -stats_median(scores, draws);
+    const double nrmse = stats_median(scores + draws, draws);
+    *step = (struct selection_step){0, isfinite(rho) ? rho : NAN, isfinite(nrmse) ? nrmse : NAN};
+    pool_note(&pool, failed ? STATUS_NO_MEMORY : STATUS_OK);
+    return pool_close(&pool);
+}
+
+/* The candidate whose median error is least, with mixtures in the other open places. */
+static enum status best_among_mixtures(const struct selection *selection, size_t *best) {
+    const struct samples *samples = selection->samples;
+    const size_t count = selection->open_count;
+    const size_t draws = selection->projections;
+    struct pool pool = {0};
+    const struct trials trials = trials_create(samples->learning, count, &pool);
+    double *nrmse = POOL_TAKE(&pool, draws * count, double);
+    double *column = POOL_TAKE(&pool, draws, double);
+    if (pool.status != STATUS_OK)
+        return pool_close(&pool);
+    for (size_t i = 0; i < count; i++)
+        trials_set(&trials, i, samples_column(samples, selection->open[i]), NULL);
+    bool failed = false;
+#pragma omp parallel for schedule(dynamic) reduction(| : failed)
+    for (size_t draw = 0; draw < draws; draw++) {
+        struct pool own = {0};
+        const double *columns[TRIAL_MOST_DIMENSION];
+        const size_t shared = selection->dimension - 1;
+        memcpy(columns, selection->chosen, sizeof columns);
+        add_mixtures(selection, draw, columns, selection->chosen_count, shared, &own);
+        if (own.status == STATUS_OK)
+            pool_note(&own, trials_score(samples, columns, shared, &trials, nrmse + draw * count));
+        failed |= pool_close(&own) != STATUS_OK;
+    }
+    double least = INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t draw = 0; draw < draws; draw++)
+            column[draw] = or_worst(nrmse[draw * count + i]);
+        const double median = stats_median(column, draws);
+        *best = median < least ? i : *best;
+        least = fmin(least, median);
+    }
+    pool_note(&pool, failed ? STATUS_NO_MEMORY : STATUS_OK);
+    return pool_close(&pool);
+}
+
+/* The rank of the subset of `size` candidates that does best beside the chosen columns. */
+static enum status best_subset(const struct selection *selection, size_t size, size_t *best) {
+    const size_t count = (size_t)subset_count(selection->open_count, size);
+    double least = INFINITY;
+    bool failed = false;
+#pragma omp parallel for schedule(dynamic) reduction(| : failed)
+    for (size_t rank = 0; rank < count; rank++) {
+        size_t members[TRIAL_MOST_DIMENSION];
+        const double *columns[TRIAL_MOST_DIMENSION];
+        subset_at(selection->open_count, size, rank, members);
+        memcpy(columns, selection->chosen, sizeof columns);
+        for (size_t i = 0; i < size; i++)
+            columns[selection->chosen_count + i] =
+                samples_column(selection->samples, selection->open[members[i]]);
+        struct skill skill = {0};
+        failed |= samples_skill(selection->samples, columns, selection->chosen_count + size, false,
+                                &skill) != STATUS_OK;
+#pragma omp critical(best_subset)
+        if (skill.nrmse < least || (skill.nrmse == least && rank < *best)) {
+            least = skill.nrmse;
+            *best = rank;
+        }
+    }
+    return failed ? STATUS_NO_MEMORY : STATUS_OK;
+}
+
+static enum status keep_best_subset(struct selection *selection) {
+    const size_t size = selection->dimension - 1;
+    size_t rank = 0;
+    const enum status status = best_subset(selection, size, &rank);
+    size_t members[TRIAL_MOST_DIMENSION];
+    subset_at(selection->open_count, size, rank, members);
+    for (size_t i = 0; i < size; i++)
+        selection->open[i] = selection->open[members[i]];
+    selection->open_count = size;
+    return status;
+}
+
+static enum status choose(struct selection *selection, size_t place, struct selection_step *step) {
+    const struct samples *samples = selection->samples;
+    const size_t column = selection->open[place];
+    selection->chosen[selection->chosen_count++] = samples_column(samples, column);
+    memmove(selection->open + place, selection->open + place + 1,
+            (--selection->open_count - place) * sizeof *selection->open);
+    struct skill skill = {0};
+    const enum status status = samples_skill(samples, selection->chosen, selection->chosen_count,
+                                             samples->count > samples->learning, &skill);
+    *step = (struct selection_step){column, skill.rho, skill.nrmse};
+    return status;
+}
+
+enum status selection_run(const struct samples *samples, enum selection_method method,
+                          size_t target, size_t dimension, size_t projections, uint64_t seed,
+                          struct selection_step *steps) {
+    struct pool pool = {0};
+    struct selection selection = {.samples = samples,
+                                  .dimension = dimension,
+                                  .projections = projections,
+                                  .seed = seed,
+                                  .open_count = samples->columns,
+                                  .open = POOL_TAKE(&pool, samples->columns, size_t),
+                                  .mixed = POOL_TAKE(&pool, samples->columns, bool)};
+    if (pool.status != STATUS_OK)
+        return pool_close(&pool);
+    for (size_t k = 0; k < samples->columns; k++) {
+        selection.open[k] = k;
+        selection.mixed[k] = k != target || method == SELECTION_DIMENSION;
+    }
+    for (size_t i = 0; i < dimension && pool.status == STATUS_OK; i++) {
+        if (method == SELECTION_DIMENSION) {
+            pool_note(&pool, score_dimension(&selection, i + 1, &steps[i]));
+            continue;
+        }
+        if (i == 1 && method == SELECTION_EXHAUSTIVE)
+            pool_note(&pool, keep_best_subset(&selection));
+        size_t place = i == 0 ? target : 0;
+        if (i > 0)
+            pool_note(&pool, method == SELECTION_RANDOM && i + 1 < dimension
+                                 ? best_among_mixtures(&selection, &place)
+                                 : best_subset(&selection, 1, &place));
+        pool_note(&pool, choose(&selection, place, &steps[i]));
+    }
+    return pool_close(&pool);
+}

@@ -1,0 +1,98 @@
+#include "edm/significance.h"
+
+#include "edm/pool.h"
+#include "edm/skill.h"
+
+#include <gsl/gsl_cdf.h>
+#include <gsl/gsl_sort.h>
+#include <math.h>
+
+enum { MOST_BINS = 6 };
+static const double LEVEL = 0.01;
+
+enum status significance_adjust(const double *p, size_t count, double *q) {
+    struct pool pool = {0};
+    size_t *order = POOL_TAKE(&pool, count, size_t);
+    if (!order)
+        return pool_close(&pool);
+    size_t tests = 0;
+    for (size_t i = 0; i < count; i++) {
+        q[i] = isnan(p[i]) ? INFINITY : p[i];
+        tests += isnan(p[i]) ? 0 : 1;
+    }
+    gsl_sort_index(order, q, 1, count);
+    double least = 1;
+    for (size_t rank = count; rank > 0; rank--) {
+        least = fmin(least, q[order[rank - 1]] * (double)tests / (double)rank);
+        q[order[rank - 1]] = rank > tests ? NAN : least;
+    }
+    return pool_close(&pool);
+}
+
+enum status significance_rank(double *values, size_t count) {
+    struct pool pool = {0};
+    size_t *order = POOL_TAKE(&pool, count, size_t);
+    if (!order)
+        return pool_close(&pool);
+    gsl_sort_index(order, values, 1, count);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && (end == first || values[order[end]] == values[order[first]]))
+            end++;
+        for (size_t i = first; i < end; i++)
+            values[order[i]] = (double)(first + end + 1) / 2;
+    }
+    return pool_close(&pool);
+}
+
+enum status significance_wilcoxon(const double *differences, size_t count, double *p) {
+    struct pool pool = {0};
+    double *ranks = POOL_TAKE(&pool, count, double);
+    if (!ranks)
+        return pool_close(&pool);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (fabs(differences[i]) > 0)
+            ranks[kept++] = fabs(differences[i]);
+    pool_note(&pool, significance_rank(ranks, kept));
+    double sum = 0;
+    double squares = 0;
+    for (size_t i = 0; i < count; i++)
+        if (fabs(differences[i]) > 0) {
+            sum += copysign(*ranks, differences[i]);
+            squares += *ranks * *ranks;
+            ranks++;
+        }
+    *p = kept ? erfc(fmax(fabs(sum) - 1, 0) / sqrt(2 * squares)) : 1;
+    return pool_close(&pool);
+}
+
+static bool grid_is_uneven(const double *one, const double *other, size_t count, size_t highest) {
+    const size_t bins = (size_t)fmin(MOST_BINS, fmax(2, sqrt((double)count / 5)));
+    const double scale = (double)bins / (double)highest;
+    double cells[MOST_BINS][MOST_BINS] = {{0}}, rows[MOST_BINS] = {0}, columns[MOST_BINS] = {0};
+    for (size_t i = 0; i < count; i++) {
+        const int row = (int)((one[i] - 0.5) * scale);
+        const int column = (int)((other[i] - 0.5) * scale);
+        cells[row][column]++;
+        rows[row]++;
+        columns[column]++;
+    }
+    double statistic = 0, filled_rows = 0, filled_columns = 0;
+    for (size_t row = 0; row < bins; row++) {
+        filled_rows += rows[row] > 0;
+        filled_columns += columns[row] > 0;
+        for (size_t column = 0; column < bins; column++) {
+            const double expected = rows[row] * columns[column] / (double)count;
+            const double excess = cells[row][column] - expected;
+            statistic += expected > 0 ? excess * excess / expected : 0;
+        }
+    }
+    const double freedom = (filled_rows - 1) * (filled_columns - 1);
+    return freedom > 0 && statistic > freedom && gsl_cdf_chisq_Q(statistic, freedom) < LEVEL;
+}
+
+bool significance_related(const double *one, const double *other, size_t count, size_t highest) {
+    const double rho = skill_of(one, other, count).rho;
+    return erfc(fabs(rho) * sqrt((double)(count - 1) / 2)) < LEVEL ||
+           grid_is_uneven(one, other, count, highest);
+}

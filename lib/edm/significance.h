@@ -1,0 +1,22 @@
+/* Classical tests and adjustments. */
+#pragma once
+
+#include "num/status.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Benjamini and Hochberg's adjustment, over the p that are not NaN. */
+enum status significance_adjust(const double *p, size_t count, double *q);
+
+/* The two-sided p of Wilcoxon's signed-rank test, by the normal approximation with ties and a
+ * continuity correction. Zeros are left out. */
+enum status significance_wilcoxon(const double *differences, size_t count, double *p);
+
+/* Replaces values by their ranks from 1. Ties share their mean. */
+enum status significance_rank(double *values, size_t count);
+
+/* Whether two columns of ranks out of `highest` look related, at about the 2% level: by their
+ * correlation, or by a chi-squared test on a grid, which also sees curved relations. */
+bool significance_related(const double *one, const double *other, size_t count, size_t highest);

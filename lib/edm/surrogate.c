@@ -1,0 +1,244 @@
+#include "edm/surrogate.h"
+
+#include <gsl/gsl_cdf.h>
+#include <gsl/gsl_fft_halfcomplex.h>
+#include <gsl/gsl_fft_real.h>
+#include <gsl/gsl_sort.h>
+#include <math.h>
+#include <string.h>
+
+void shuffle_front(struct random *random, uint32_t *items, size_t count, size_t wanted) {
+    for (size_t i = 0; i < wanted; i++) {
+        const size_t other = i + random_below(random, count - i);
+        const uint32_t held = items[i];
+        items[i] = items[other];
+        items[other] = held;
+    }
+}
+
+/* The values of one replicate that are not missing. */
+struct known {
+    size_t count;
+    uint32_t *rows;
+    double *values;
+};
+
+static struct known find_known(const double *values, size_t rows, struct pool *pool) {
+    struct known known = {0, POOL_TAKE(pool, rows, uint32_t), POOL_TAKE(pool, rows, double)};
+    for (size_t row = 0; row < rows && pool->status == STATUS_OK; row++) {
+        known.rows[known.count] = (uint32_t)row;
+        known.values[known.count] = values[row];
+        known.count += isnan(values[row]) ? 0 : 1;
+    }
+    return known;
+}
+
+static enum status draw_shuffled(const double *values, size_t rows, struct random *random,
+                                 size_t count, double *surrogates) {
+    struct pool pool = {0};
+    const struct known known = find_known(values, rows, &pool);
+    for (double *series = surrogates; series < surrogates + count * rows; series += rows) {
+        shuffle_front(random, known.rows, known.count, known.count);
+        for (size_t i = 0; i < known.count; i++)
+            series[known.rows[i]] = known.values[i];
+    }
+    return pool_close(&pool);
+}
+
+/* The longest length up to `most` whose factors GSL transforms quickly. */
+static size_t smooth_length(size_t most) {
+    for (size_t length = most;; length--) {
+        size_t rest = length;
+        for (size_t factor = 2; factor <= 7; factor++)
+            while (rest % factor == 0)
+                rest /= factor;
+        if (rest == 1)
+            return length;
+    }
+}
+
+/* Sorts the known values, and writes normal scores of their ranks from the first known row on. Ties
+ * share a score, and gaps are bridged by straight lines. */
+static void score_normally(const struct known *known, size_t *order, double *scores) {
+    const size_t count = known->count;
+    const uint32_t *rows = known->rows;
+    gsl_sort_index(order, known->values, 1, count);
+    gsl_sort(known->values, 1, count);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && known->values[end] == known->values[first])
+            end++;
+        const double score = gsl_cdf_ugaussian_Pinv((double)(first + end) / (double)(2 * count));
+        for (size_t i = first; i < end; i++)
+            scores[rows[order[i]] - rows[0]] = score;
+    }
+    for (size_t i = 1; i < count; i++) {
+        double *before = scores + rows[i - 1] - rows[0];
+        const size_t gap = rows[i] - rows[i - 1];
+        for (size_t step = 1; step < gap; step++)
+            before[step] = before[0] + (before[gap] - before[0]) * (double)step / (double)gap;
+    }
+}
+
+/* Orders 0 .. count - 1 by values that are about standard normal, in linear time: first by buckets,
+ * then by insertion. `starts` has room for count + 1. */
+static void order_normal(const double *values, size_t count, size_t *starts, size_t *buckets,
+                         size_t *order) {
+    memset(starts, 0, (count + 1) * sizeof *starts);
+    for (size_t i = 0; i < count; i++) {
+        const double share = 0.5 + 0.5 * values[i] / sqrt(1 + values[i] * values[i]);
+        buckets[i] = (size_t)(share * (double)(count - 1));
+        starts[buckets[i] + 1]++;
+    }
+    for (size_t i = 0; i < count; i++)
+        starts[i + 1] += starts[i];
+    for (size_t i = 0; i < count; i++)
+        order[starts[buckets[i]]++] = i;
+    for (size_t i = 1; i < count; i++) {
+        const size_t held = order[i];
+        size_t place = i;
+        for (; place > 0 && values[order[place - 1]] > values[held]; place--)
+            order[place] = order[place - 1];
+        order[place] = held;
+    }
+}
+
+/* Gives each frequency of GSL's half-complex spectrum a random phase. A point in the unit disc,
+ * squared, has a uniform angle and needs no sine. */
+static void turn_phases(const double *spectrum, size_t length, struct random *random,
+                        double *turned) {
+    turned[0] = 0;
+    turned[length - 1] = random_bits(random) & 1 ? spectrum[length - 1] : -spectrum[length - 1];
+    for (size_t i = 1; i + 1 < length;) {
+        const double x = random_between(random, -1, 1);
+        const double y = random_between(random, -1, 1);
+        const double square = x * x + y * y;
+        const double real = (x * x - y * y) / square;
+        const double imaginary = 2 * x * y / square;
+        turned[i] = spectrum[i] * real - spectrum[i + 1] * imaginary;
+        turned[i + 1] = spectrum[i] * imaginary + spectrum[i + 1] * real;
+        i += square < 1 && square > 0 ? 2 : 0;
+    }
+}
+
+/* The spectrum is that of the series followed by its mirror image. Otherwise the jump from its end
+ * to its start would make surrogates rougher than the data, and p too small. */
+static enum status draw_phases(const double *values, size_t rows, struct random *random,
+                               size_t count, double *surrogates, size_t stride) {
+    struct pool pool = {0};
+    const struct known known = find_known(values, rows, &pool);
+    if (known.count < 2)
+        return pool_close(&pool);
+    const size_t length = 2 * smooth_length(known.rows[known.count - 1] - known.rows[0] + 1);
+    double *spectrum = POOL_TAKE(&pool, 2 * rows, double);
+    double *series = POOL_TAKE(&pool, length, double);
+    size_t *order = POOL_TAKE(&pool, 3 * rows + 1, size_t);
+    gsl_fft_real_wavetable *forward = gsl_fft_real_wavetable_alloc(length);
+    gsl_fft_halfcomplex_wavetable *backward = gsl_fft_halfcomplex_wavetable_alloc(length);
+    gsl_fft_real_workspace *work = gsl_fft_real_workspace_alloc(length);
+    if (pool.status == STATUS_OK) {
+        score_normally(&known, order, spectrum);
+        for (size_t i = 0; i < length / 2; i++)
+            spectrum[length - 1 - i] = spectrum[i];
+        gsl_fft_real_transform(spectrum, 1, length, forward, work);
+    }
+    for (size_t drawn = 0; drawn < count && pool.status == STATUS_OK; drawn++) {
+        turn_phases(spectrum, length, random, series);
+        gsl_fft_halfcomplex_inverse(series, 1, length, backward, work);
+        for (size_t i = 0; i < known.count; i++)
+            series[i] = series[known.rows[i] - known.rows[0]];
+        order_normal(series, known.count, order + 2 * rows, order + rows, order);
+        for (size_t i = 0; i < known.count; i++)
+            surrogates[drawn * stride + known.rows[order[i]]] = known.values[i];
+    }
+    gsl_fft_real_wavetable_free(forward);
+    gsl_fft_halfcomplex_wavetable_free(backward);
+    gsl_fft_real_workspace_free(work);
+    return pool_close(&pool);
+}
+
+static size_t replicate_end(const struct timeline *timeline, size_t row) {
+    while (timeline_step(timeline, row, 1) != NO_ROW)
+        row++;
+    return row + 1;
+}
+
+/* Shuffles the replicates of each length among themselves, but for those with gaps. */
+static enum status trade_replicates(const struct timeline *timeline, const double *values,
+                                    struct random *random, size_t count, double *surrogates) {
+    const size_t rows = timeline->rows;
+    struct pool pool = {0};
+    double *lengths = POOL_TAKE(&pool, rows, double);
+    double *starts = POOL_TAKE(&pool, rows, double);
+    size_t whole = 0;
+    for (size_t first = 0, end; first < rows && pool.status == STATUS_OK; first = end) {
+        end = replicate_end(timeline, first);
+        size_t row = first;
+        while (row < end && !isnan(values[row]))
+            row++;
+        lengths[whole] = (double)(end - first);
+        starts[whole] = (double)first;
+        whole += row == end;
+    }
+    gsl_sort2(lengths, 1, starts, 1, whole);
+    for (double *series = surrogates; series < surrogates + count * rows; series += rows)
+        for (size_t i = 0, first = 0; i < whole; i++) {
+            first = lengths[i] == lengths[first] ? first : i;
+            double *one = series + (size_t)starts[i];
+            double *other = series + (size_t)starts[first + random_below(random, i - first + 1)];
+            for (size_t k = 0; k < (size_t)lengths[i]; k++) {
+                const double held = one[k];
+                one[k] = other[k];
+                other[k] = held;
+            }
+        }
+    return pool_close(&pool);
+}
+
+/* Writes each row's seasonal mean. The season starts afresh in each replicate. */
+static void find_season(const struct timeline *timeline, const double *values, size_t period,
+                        double *season, struct pool *pool) {
+    double *sums = POOL_TAKE(pool, period, double);
+    double *counts = POOL_TAKE(pool, period, double);
+    for (int pass = 0; pass < 2 && pool->status == STATUS_OK; pass++)
+        for (size_t row = 0, place = 0; row < timeline->rows; row++) {
+            place = timeline_step(timeline, row, -1) == NO_ROW ? 0 : (place + 1) % period;
+            if (pass == 1) {
+                season[row] = sums[place] / counts[place];
+            } else if (!isnan(values[row])) {
+                sums[place] += values[row];
+                counts[place]++;
+            }
+        }
+}
+
+enum status surrogates_draw(enum surrogate_kind kind, size_t period,
+                            const struct timeline *timeline, const double *values,
+                            struct random *random, size_t count, double *surrogates) {
+    const size_t rows = timeline->rows;
+    struct pool pool = {0};
+    double *season = POOL_TAKE(&pool, rows, double);
+    double *rest = POOL_TAKE(&pool, rows, double);
+    if (kind == SURROGATE_SEASONAL)
+        find_season(timeline, values, period, season, &pool);
+    if (pool.status != STATUS_OK)
+        return pool_close(&pool);
+    for (size_t row = 0; row < rows; row++)
+        rest[row] = values[row] - season[row];
+    for (size_t drawn = 0; drawn < count; drawn++)
+        memcpy(surrogates + drawn * rows, rest, rows * sizeof *rest);
+    if (kind == SURROGATE_SHUFFLE) {
+        pool_note(&pool, draw_shuffled(rest, rows, random, count, surrogates));
+        return pool_close(&pool);
+    }
+    for (size_t first = 0, end; first < rows; first = end) {
+        end = replicate_end(timeline, first);
+        pool_note(&pool,
+                  draw_phases(rest + first, end - first, random, count, surrogates + first, rows));
+    }
+    if (timeline->replicates)
+        pool_note(&pool, trade_replicates(timeline, rest, random, count, surrogates));
+    for (size_t drawn = 0; drawn < count && kind == SURROGATE_SEASONAL; drawn++)
+        for (size_t row = 0; row < rows; row++)
+            surrogates[drawn * rows + row] += season[row];
+    return pool_close(&pool);
+}
