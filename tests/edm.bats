@@ -124,15 +124,14 @@ END
         <(edm-simplex --columns y -E 3 --neighbors 1 maps.tsv) 0
 }
 
-@test "cross mapping names the cause of coupled maps, either way round" {
+@test "cross mapping names the cause of coupled maps, in either order" {
     logistic 1000 | edm-ccm --surrogates 99 --summary >pairs.tsv
     between "$(where cause x pairs.tsv | column rho)" 0.8 1
     between "$(where cause x pairs.tsv | column gain)" 0.5 1
     between "$(where cause x pairs.tsv | column q)" 0 0.02
     between "$(where cause y pairs.tsv | column rho)" -0.2 0.2
-    logistic 1000 --coupling 0 --feedback 0.1 | edm-ccm --summary -E 3 >pairs.tsv
-    between "$(where cause y pairs.tsv | column rho)" 0.5 1
-    between "$(where cause x pairs.tsv | column rho)" -0.2 0.2
+    logistic 1000 | awk -v OFS='\t' '{ print $3, $2 }' | edm-ccm --surrogates 99 --summary >swapped.tsv
+    equal "$(where cause x swapped.tsv)" "$(where cause x pairs.tsv)"
 }
 
 @test "units change no rho" {

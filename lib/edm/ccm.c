@@ -19,6 +19,10 @@ static const double *cause_values(const struct ccm_plan *plan, size_t cause) {
     return plan->columns[plan->causes[cause]];
 }
 
+static size_t lanes_per_cause(const struct ccm_plan *plan) {
+    return 1 + surrogate_families(plan->null) * plan->surrogates;
+}
+
 static bool same_gaps(const double *one, const double *other, size_t rows) {
     for (size_t row = 0; row < rows; row++)
         if (!isnan(one[row]) != !isnan(other[row]))
@@ -27,26 +31,26 @@ static bool same_gaps(const double *one, const double *other, size_t rows) {
 }
 
 static enum status draw_surrogates(const struct ccm_plan *plan, const struct batch *batch,
-                                   size_t member, size_t first) {
+                                   size_t member, size_t family, size_t first) {
     const size_t rows = plan->problem.timeline.rows;
     const size_t column = plan->causes[batch->causes[member]];
     const size_t left = plan->surrogates - first;
     const size_t count = left < SURROGATES_AT_ONCE ? left : SURROGATES_AT_ONCE;
-    struct random random = random_stream(plan->seed, plan->names[column], plan->keys, first + 1);
+    const size_t lane = 1 + family * plan->surrogates + first;
+    struct random random = random_stream(plan->seed, plan->names[column], plan->keys, lane);
     struct pool pool = {0};
     double *series = POOL_TAKE(&pool, count * rows, double);
     if (series)
-        pool_note(&pool, surrogates_draw(plan->null, plan->period, &plan->problem.timeline,
+        pool_note(&pool, surrogates_draw(plan->null, plan->period, family, &plan->problem.timeline,
                                          plan->columns[column], &random, count, series));
     for (size_t i = 0; i < count && series; i++)
-        targets_set(&batch->tested, member * (plan->surrogates + 1) + 1 + first + i,
-                    series + i * rows);
+        targets_set(&batch->tested, member * lanes_per_cause(plan) + lane + i, series + i * rows);
     return pool_close(&pool);
 }
 
 static void fill_batch(const struct ccm_plan *plan, struct batch *batch, struct pool *pool) {
     const size_t rows = plan->problem.timeline.rows;
-    const size_t lanes = plan->surrogates + 1;
+    const size_t lanes = lanes_per_cause(plan);
     batch->plain = targets_create(rows, batch->count, pool);
     batch->tested = lanes > 1 ? targets_create(rows, batch->count * lanes, pool) : batch->plain;
     if (pool->status != STATUS_OK)
@@ -56,10 +60,11 @@ static void fill_batch(const struct ccm_plan *plan, struct batch *batch, struct 
         targets_set(&batch->tested, member * lanes, cause_values(plan, batch->causes[member]));
     }
     bool failed = false;
-#pragma omp parallel for collapse(2) schedule(dynamic) reduction(| : failed) if (lanes > 1)
+#pragma omp parallel for collapse(3) schedule(dynamic) reduction(| : failed) if (lanes > 1)
     for (size_t member = 0; member < batch->count; member++)
-        for (size_t first = 0; first < plan->surrogates; first += SURROGATES_AT_ONCE)
-            failed |= draw_surrogates(plan, batch, member, first) != STATUS_OK;
+        for (size_t family = 0; family < surrogate_families(plan->null); family++)
+            for (size_t first = 0; first < plan->surrogates; first += SURROGATES_AT_ONCE)
+                failed |= draw_surrogates(plan, batch, member, family, first) != STATUS_OK;
     pool_note(pool, failed ? STATUS_NO_MEMORY : STATUS_OK);
 }
 
@@ -80,12 +85,16 @@ static size_t choose_sizes(const struct ccm_plan *plan, size_t neighbors, size_t
     return count;
 }
 
-static double test_against_surrogates(const struct correlation *results, size_t surrogates) {
-    size_t as_good = 0;
-    for (size_t i = 1; i <= surrogates; i++)
-        as_good += results[i].mean < results[0].mean - 1e-12 ? 0 : 1;
-    return surrogates && !isnan(results[0].mean) ? (double)(as_good + 1) / (double)(surrogates + 1)
-                                                 : NAN;
+static double test_against_surrogates(const struct ccm_plan *plan, const struct correlation *own) {
+    size_t most = 0;
+    const struct correlation *other = own + 1;
+    for (size_t family = 0; family < surrogate_families(plan->null); family++) {
+        size_t as_good = 0;
+        for (size_t i = 0; i < plan->surrogates; i++, other++)
+            as_good += other->mean < own->mean - 1e-12 ? 0 : 1;
+        most = as_good > most ? as_good : most;
+    }
+    return isnan(own->mean) ? NAN : (double)(most + 1) / (double)(plan->surrogates + 1);
 }
 
 static enum status map_effect(const struct ccm_plan *plan, const struct batch *batch, size_t index,
@@ -125,12 +134,13 @@ static enum status map_effect(const struct ccm_plan *plan, const struct batch *b
         const size_t cause = batch->causes[member];
         struct ccm_point *curve = points + (cause * plan->effect_count + index) * length;
         for (size_t i = 0; i < count && plan->causes[cause] != effect->column; i++) {
-            const size_t surrogates = i < untested ? 0 : plan->surrogates;
+            const bool tested = i >= untested && plan->surrogates > 0;
             const struct correlation *own =
-                results + i * batch->tested.count + member * (surrogates + 1);
-            curve[i] = enough ? (struct ccm_point){true, sizes[i], own->mean, own->deviation,
-                                                   test_against_surrogates(own, surrogates)}
-                              : (struct ccm_point){true, usable, NAN, NAN, NAN};
+                results + i * batch->tested.count + member * (tested ? lanes_per_cause(plan) : 1);
+            curve[i] = enough
+                           ? (struct ccm_point){true, sizes[i], own->mean, own->deviation,
+                                                tested ? test_against_surrogates(plan, own) : NAN}
+                           : (struct ccm_point){true, usable, NAN, NAN, NAN};
         }
     }
     return pool_close(&pool);
@@ -154,7 +164,7 @@ static enum status map_batch(const struct ccm_plan *plan, struct batch *batch,
 
 enum status ccm_run(const struct ccm_plan *plan, struct ccm_point *points) {
     const size_t rows = plan->problem.timeline.rows;
-    const size_t most = MOST_VALUES_IN_BATCH / (rows * (plan->surrogates + 1)) + 1;
+    const size_t most = MOST_VALUES_IN_BATCH / (rows * lanes_per_cause(plan)) + 1;
     struct pool pool = {0};
     bool *done = POOL_TAKE(&pool, plan->cause_count, bool);
     size_t *members = POOL_TAKE(&pool, plan->cause_count, size_t);

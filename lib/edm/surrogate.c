@@ -1,6 +1,5 @@
 #include "edm/surrogate.h"
 
-#include <gsl/gsl_cdf.h>
 #include <gsl/gsl_fft_halfcomplex.h>
 #include <gsl/gsl_fft_real.h>
 #include <gsl/gsl_sort.h>
@@ -57,48 +56,14 @@ static size_t smooth_length(size_t most) {
     }
 }
 
-/* Sorts the known values, and writes normal scores of their ranks from the first known row on. Ties
- * share a score, and gaps are bridged by straight lines. */
-static void score_normally(const struct known *known, size_t *order, double *scores) {
-    const size_t count = known->count;
-    const uint32_t *rows = known->rows;
-    gsl_sort_index(order, known->values, 1, count);
-    gsl_sort(known->values, 1, count);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && known->values[end] == known->values[first])
-            end++;
-        const double score = gsl_cdf_ugaussian_Pinv((double)(first + end) / (double)(2 * count));
-        for (size_t i = first; i < end; i++)
-            scores[rows[order[i]] - rows[0]] = score;
-    }
-    for (size_t i = 1; i < count; i++) {
-        double *before = scores + rows[i - 1] - rows[0];
-        const size_t gap = rows[i] - rows[i - 1];
-        for (size_t step = 1; step < gap; step++)
-            before[step] = before[0] + (before[gap] - before[0]) * (double)step / (double)gap;
-    }
-}
-
-/* Orders 0 .. count - 1 by values that are about standard normal, in linear time: first by buckets,
- * then by insertion. `starts` has room for count + 1. */
-static void order_normal(const double *values, size_t count, size_t *starts, size_t *buckets,
-                         size_t *order) {
-    memset(starts, 0, (count + 1) * sizeof *starts);
-    for (size_t i = 0; i < count; i++) {
-        const double share = 0.5 + 0.5 * values[i] / sqrt(1 + values[i] * values[i]);
-        buckets[i] = (size_t)(share * (double)(count - 1));
-        starts[buckets[i] + 1]++;
-    }
-    for (size_t i = 0; i < count; i++)
-        starts[i + 1] += starts[i];
-    for (size_t i = 0; i < count; i++)
-        order[starts[buckets[i]]++] = i;
-    for (size_t i = 1; i < count; i++) {
-        const size_t held = order[i];
-        size_t place = i;
-        for (; place > 0 && values[order[place - 1]] > values[held]; place--)
-            order[place] = order[place - 1];
-        order[place] = held;
+/* Writes the values from the first known row on, with gaps bridged by straight lines. */
+static void bridge(const struct known *known, double *series) {
+    series[0] = known->values[0];
+    for (size_t i = 1; i < known->count; i++) {
+        const size_t gap = known->rows[i] - known->rows[i - 1];
+        for (size_t left = gap; left-- > 0;)
+            *++series = known->values[i] +
+                        (known->values[i - 1] - known->values[i]) * (double)left / (double)gap;
     }
 }
 
@@ -106,7 +71,7 @@ static void order_normal(const double *values, size_t count, size_t *starts, siz
  * squared, has a uniform angle and needs no sine. */
 static void turn_phases(const double *spectrum, size_t length, struct random *random,
                         double *turned) {
-    turned[0] = 0;
+    turned[0] = spectrum[0];
     turned[length - 1] = random_bits(random) & 1 ? spectrum[length - 1] : -spectrum[length - 1];
     for (size_t i = 1; i + 1 < length;) {
         const double x = random_between(random, -1, 1);
@@ -120,35 +85,35 @@ static void turn_phases(const double *spectrum, size_t length, struct random *ra
     }
 }
 
-/* The spectrum is that of the series followed by its mirror image. Otherwise the jump from its end
- * to its start would make surrogates rougher than the data, and p too small. */
-static enum status draw_phases(const double *values, size_t rows, struct random *random,
-                               size_t count, double *surrogates, size_t stride) {
+/* A few rows at the end may be left out of the spectrum, for the sake of a quick transform. */
+static enum status draw_phases(const double *values, size_t rows, bool mirrored,
+                               struct random *random, size_t count, double *surrogates,
+                               size_t stride) {
     struct pool pool = {0};
     const struct known known = find_known(values, rows, &pool);
     if (known.count < 2)
         return pool_close(&pool);
-    const size_t length = 2 * smooth_length(known.rows[known.count - 1] - known.rows[0] + 1);
+    const size_t span = smooth_length(known.rows[known.count - 1] - known.rows[0] + 1);
+    const size_t length = mirrored ? 2 * span : span;
     double *spectrum = POOL_TAKE(&pool, 2 * rows, double);
     double *series = POOL_TAKE(&pool, length, double);
-    size_t *order = POOL_TAKE(&pool, 3 * rows + 1, size_t);
     gsl_fft_real_wavetable *forward = gsl_fft_real_wavetable_alloc(length);
     gsl_fft_halfcomplex_wavetable *backward = gsl_fft_halfcomplex_wavetable_alloc(length);
     gsl_fft_real_workspace *work = gsl_fft_real_workspace_alloc(length);
     if (pool.status == STATUS_OK) {
-        score_normally(&known, order, spectrum);
-        for (size_t i = 0; i < length / 2; i++)
+        bridge(&known, spectrum);
+        for (size_t i = 0; i < span && mirrored; i++)
             spectrum[length - 1 - i] = spectrum[i];
         gsl_fft_real_transform(spectrum, 1, length, forward, work);
     }
     for (size_t drawn = 0; drawn < count && pool.status == STATUS_OK; drawn++) {
         turn_phases(spectrum, length, random, series);
         gsl_fft_halfcomplex_inverse(series, 1, length, backward, work);
-        for (size_t i = 0; i < known.count; i++)
-            series[i] = series[known.rows[i] - known.rows[0]];
-        order_normal(series, known.count, order + 2 * rows, order + rows, order);
-        for (size_t i = 0; i < known.count; i++)
-            surrogates[drawn * stride + known.rows[order[i]]] = known.values[i];
+        for (size_t i = 0; i < known.count; i++) {
+            const size_t place = known.rows[i] - known.rows[0];
+            surrogates[drawn * stride + known.rows[i]] =
+                series[place < length ? place : place - length];
+        }
     }
     gsl_fft_real_wavetable_free(forward);
     gsl_fft_halfcomplex_wavetable_free(backward);
@@ -211,7 +176,7 @@ static void find_season(const struct timeline *timeline, const double *values, s
         }
 }
 
-enum status surrogates_draw(enum surrogate_kind kind, size_t period,
+enum status surrogates_draw(enum surrogate_kind kind, size_t period, size_t family,
                             const struct timeline *timeline, const double *values,
                             struct random *random, size_t count, double *surrogates) {
     const size_t rows = timeline->rows;
@@ -232,8 +197,8 @@ enum status surrogates_draw(enum surrogate_kind kind, size_t period,
     }
     for (size_t first = 0, end; first < rows; first = end) {
         end = replicate_end(timeline, first);
-        pool_note(&pool,
-                  draw_phases(rest + first, end - first, random, count, surrogates + first, rows));
+        pool_note(&pool, draw_phases(rest + first, end - first, family == 1, random, count,
+                                     surrogates + first, rows));
     }
     if (timeline->replicates)
         pool_note(&pool, trade_replicates(timeline, rest, random, count, surrogates));
