@@ -8,9 +8,10 @@
 
 enum {
     TILE = 8,
-    STRIDE = 8, /* entries of a list that are read between two branches */
-    DEEPEST =
-        48, /* entries of a list per neighbour; past that a search of the library is quicker */
+    LANES = 32,    /* libraries whose lists are read at once, a byte each */
+    STRIDE = 4,    /* entries of a list that are read between two branches */
+    DEEPEST = 252, /* so that a place in a list fits a byte */
+    AHEAD = 8,     /* queries, for prefetching */
     MOST_LISTED = 1 << 24,
     BLOCK = 256,
 };
@@ -47,38 +48,41 @@ struct plan {
     double *listed_distances;
 };
 
+/* Up to LANES random libraries of one size. */
+struct draws {
+    size_t size;
+    bool listed;
+    uint8_t *holds;  /* per library, whether it holds each point */
+    uint8_t *lanes;  /* the same per point and lane, and zeros for the end of a list */
+    uint8_t *places; /* per query, neighbour and lane: in the list, or its depth if that ran out */
+};
+
 /* A thread's own. */
 struct library {
-    size_t size;
     uint32_t *members;
-    uint8_t *holds;    /* per point of the whole library, and a 0 for the end of a list */
     uint32_t *indices; /* per query, its neighbours in the whole library */
     double *weights;
-    uint32_t *places, *unserved;
+    uint32_t *unserved;
 };
 
 static struct library library_create(const struct plan *plan, struct pool *pool) {
-    const size_t points = plan->embedding.library.count;
     const size_t queries = plan->embedding.queries.count;
-    return (struct library){0,
-                            POOL_TAKE(pool, points, uint32_t),
-                            POOL_TAKE(pool, points + 1, uint8_t),
+    return (struct library){POOL_TAKE(pool, plan->embedding.library.count, uint32_t),
                             POOL_TAKE(pool, queries * plan->neighbors, uint32_t),
                             POOL_TAKE(pool, queries * plan->neighbors, double),
-                            POOL_TAKE(pool, plan->neighbors + STRIDE, uint32_t),
                             POOL_TAKE(pool, queries, uint32_t)};
 }
 
-static void library_draw(struct library *library, size_t points, size_t size,
-                         struct random random) {
-    library->size = size;
+/* Draws the members, or the others if they are fewer. */
+static void draw_library(size_t points, size_t size, struct random random, uint32_t *order,
+                         uint8_t *holds) {
     for (size_t i = 0; i < points; i++)
-        library->members[i] = (uint32_t)i;
+        order[i] = (uint32_t)i;
     const size_t drawn = 2 * size < points ? size : points - size;
-    shuffle_front(&random, library->members, points, drawn);
-    memset(library->holds, 2 * size >= points, points);
+    shuffle_front(&random, order, points, drawn);
+    memset(holds, 2 * size >= points, points);
     for (size_t i = 0; i < drawn; i++)
-        library->holds[library->members[i]] ^= 1;
+        holds[order[i]] ^= 1;
 }
 
 /* The entries of a list that nearly always hold enough of a library of this size. */
@@ -88,29 +92,66 @@ static size_t depth_needed(size_t neighbors, size_t points, size_t size) {
     return (size_t)ceil(held * (double)points / (double)size);
 }
 
-/* Notes the queries whose lists run out. */
-KERNEL size_t read_lists(const struct plan *plan, const struct library *library, size_t neighbors) {
+/* The place of a library's kth member is the number of entries after which it has had at most k. */
+KERNEL void place_query(const struct plan *plan, const struct draws *draws, size_t query,
+                        size_t neighbors) {
+    const uint32_t *list = plan->listed + query * plan->depth;
+    uint8_t *restrict places = draws->places + query * neighbors * LANES;
+    memset(places, 0, neighbors * LANES);
+    uint8_t held[STRIDE][LANES];
+    memset(held[STRIDE - 1], 0, LANES);
+    for (size_t first = 0; first < plan->depth; first += STRIDE) {
+        for (size_t step = 0; step < STRIDE; step++) {
+            const uint8_t *holds = draws->lanes + (size_t)list[first + step] * LANES;
+#pragma omp simd simdlen(LANES)
+            for (size_t i = 0; i < LANES; i++)
+                held[step][i] = (uint8_t)(held[(step + STRIDE - 1) % STRIDE][i] + holds[i]);
+        }
+        for (size_t k = 0; k < neighbors; k++)
+#pragma omp simd simdlen(LANES)
+            for (size_t i = 0; i < LANES; i++)
+                places[k * LANES + i] +=
+                    (uint8_t)((held[0][i] <= (uint8_t)k) + (held[1][i] <= (uint8_t)k) +
+                              (held[2][i] <= (uint8_t)k) + (held[3][i] <= (uint8_t)k));
+        uint8_t lacking = 0;
+        for (size_t i = 0; i < LANES; i++)
+            lacking |= held[STRIDE - 1][i] < (uint8_t)neighbors;
+        if (!lacking)
+            break;
+    }
+}
+
+VECTORIZED static void place_block(const struct plan *plan, const struct draws *draws,
+                                   size_t first) {
+    for (size_t query = first; query < first + BLOCK && query < plan->embedding.queries.count;
+         query++)
+        WITH_SMALL_CONSTANT(plan->neighbors, place_query, plan, draws, query);
+}
+
+/* Notes the queries whose lists ran out. */
+KERNEL size_t read_lists(const struct plan *plan, const uint8_t *places,
+                         const struct library *library, size_t neighbors) {
     const size_t depth = plan->depth;
-    const uint8_t *holds = library->holds;
-    uint32_t *places = library->places;
+    const size_t queries = plan->embedding.queries.count;
     size_t unserved = 0;
-    for (size_t query = 0; query < plan->embedding.queries.count; query++) {
+    for (size_t query = 0; query < queries; query++, places += neighbors * LANES) {
         const uint32_t *list = plan->listed + query * depth;
-        size_t found = 0;
-        for (uint32_t first = 0; first < depth && found < neighbors; first += STRIDE)
-#pragma GCC unroll 8
-            for (uint32_t i = 0; i < STRIDE; i++) {
-                places[found] = first + i;
-                found += holds[list[first + i]];
-            }
-        if (found < neighbors) {
+        const double *distances = plan->listed_distances + query * depth;
+        if (query + AHEAD < queries) {
+            const size_t middle =
+                AHEAD * depth + places[(AHEAD * neighbors + neighbors - 1) * LANES];
+            __builtin_prefetch(list + AHEAD * depth);
+            __builtin_prefetch(distances + AHEAD * depth);
+            __builtin_prefetch(distances + middle);
+        }
+        if (places[(neighbors - 1) * LANES] == depth) {
             library->unserved[unserved++] = (uint32_t)query;
             continue;
         }
         for (size_t k = 0; k < neighbors; k++) {
-            library->indices[query * neighbors + k] = list[places[k]];
-            library->weights[query * neighbors + k] =
-                plan->listed_distances[query * depth + places[k]];
+            const size_t place = places[k * LANES];
+            library->indices[query * neighbors + k] = list[place];
+            library->weights[query * neighbors + k] = distances[place];
         }
     }
     return unserved;
@@ -129,16 +170,16 @@ static struct points pick(const struct points *points, const uint32_t *picks, si
     return (struct points){count, dimension, values, ids};
 }
 
-static enum status search_library(const struct plan *plan, const struct library *library,
-                                  size_t count) {
+static enum status search_library(const struct plan *plan, const uint8_t *holds, size_t size,
+                                  const struct library *library, size_t count) {
     const size_t neighbors = plan->neighbors;
-    for (size_t i = 0, held = 0; held < library->size; i++) {
+    size_t held = 0;
+    for (size_t i = 0; i < plan->embedding.library.count && held < size; i++) {
         library->members[held] = (uint32_t)i;
-        held += library->holds[i];
+        held += holds[i];
     }
     struct pool pool = {0};
-    const struct points members =
-        pick(&plan->embedding.library, library->members, library->size, &pool);
+    const struct points members = pick(&plan->embedding.library, library->members, held, &pool);
     const struct points queries = pick(&plan->embedding.queries, library->unserved, count, &pool);
     uint32_t *indices = POOL_TAKE(&pool, count * neighbors, uint32_t);
     double *distances = POOL_TAKE(&pool, count * neighbors, double);
@@ -156,16 +197,19 @@ static enum status search_library(const struct plan *plan, const struct library 
 }
 
 /* Leaves in `indices` the rows of the neighbours' targets. */
-static enum status find_weights(const struct plan *plan, const struct library *library) {
+static enum status find_weights(const struct plan *plan, const struct draws *draws, size_t lane,
+                                const struct library *library) {
     const size_t queries = plan->embedding.queries.count;
     const size_t neighbors = plan->neighbors;
     size_t unserved = 0;
-    if (plan->depth * library->size >= neighbors * plan->embedding.library.count)
-        unserved = WITH_SMALL_CONSTANT(neighbors, read_lists, plan, library);
+    if (draws->listed)
+        unserved = WITH_SMALL_CONSTANT(neighbors, read_lists, plan, draws->places + lane, library);
     else
         for (; unserved < queries; unserved++)
             library->unserved[unserved] = (uint32_t)unserved;
-    const enum status status = unserved ? search_library(plan, library, unserved) : STATUS_OK;
+    const uint8_t *holds = draws->holds + lane * plan->embedding.library.count;
+    const enum status status =
+        unserved ? search_library(plan, holds, draws->size, library, unserved) : STATUS_OK;
     for (size_t first = 0; first < queries && status == STATUS_OK; first += BLOCK) {
         const size_t count = queries - first < BLOCK ? queries - first : BLOCK;
         uint32_t *indices = library->indices + first * neighbors;
@@ -228,8 +272,8 @@ static void make_lists(struct plan *plan, const size_t *sizes, size_t size_count
         const size_t depth =
             sizes[i] < points ? depth_needed(plan->neighbors, points, sizes[i]) : 0;
         /* An entry costs about as much to list as a search of a few libraries does in all. */
-        if (depth > plan->depth && depth <= DEEPEST * plan->neighbors &&
-            depth <= samples * plan->neighbors && depth * queries <= MOST_LISTED)
+        if (depth > plan->depth && depth <= DEEPEST && depth <= samples * plan->neighbors &&
+            depth * queries <= MOST_LISTED)
             plan->depth = (depth + STRIDE - 1) / STRIDE * STRIDE;
     }
     plan->listed = POOL_TAKE(pool, queries * plan->depth, uint32_t);
@@ -241,27 +285,60 @@ static void make_lists(struct plan *plan, const size_t *sizes, size_t size_count
         plan->listed[i] = plan->listed[i] == NO_NEIGHBOR ? (uint32_t)points : plan->listed[i];
 }
 
+/* Every thread of a team calls this, and they share the loops. Spare lanes hold every point, so
+ * that they never prolong a list. */
+static void place_lanes(const struct plan *plan, const struct draws *draws, size_t count) {
+    const size_t points = plan->embedding.library.count;
+#pragma omp for
+    for (size_t point = 0; point < points; point++)
+        for (size_t lane = 0; lane < LANES; lane++)
+            draws->lanes[point * LANES + lane] =
+                lane < count ? draws->holds[lane * points + point] : 1;
+#pragma omp for schedule(dynamic)
+    for (size_t first = 0; first < plan->embedding.queries.count; first += BLOCK)
+        place_block(plan, draws, first);
+}
+
 /* Writes a row of `stride` correlations per library. */
 static enum status map_size(const struct plan *plan, size_t size, size_t samples, uint64_t seed,
                             double *rho, size_t stride) {
+    const size_t points = plan->embedding.library.count;
+    const bool listed = plan->depth * size >= plan->neighbors * points;
+    const size_t lanes = listed ? LANES : 0;
+    struct pool shared = {0};
+    const struct draws draws = {
+        size, listed, POOL_TAKE(&shared, points * (samples < LANES ? samples : LANES), uint8_t),
+        POOL_TAKE(&shared, (points + 1) * lanes, uint8_t),
+        POOL_TAKE(&shared, plan->embedding.queries.count * plan->neighbors * lanes, uint8_t)};
+    if (shared.status != STATUS_OK)
+        return pool_close(&shared);
     bool failed = false;
 #pragma omp parallel if (samples > 1) reduction(| : failed)
     {
         struct pool pool = {0};
-        struct library library = library_create(plan, &pool);
+        const struct library library = library_create(plan, &pool);
+        for (size_t first = 0; first < samples; first += LANES) {
+            const size_t count = samples - first < LANES ? samples - first : LANES;
+#pragma omp for
+            for (size_t lane = 0; lane < count; lane++)
+                if (pool.status == STATUS_OK)
+                    draw_library(points, size,
+                                 random_stream(seed, "library", "", size << 32 | (first + lane)),
+                                 library.members, draws.holds + lane * points);
+            if (listed)
+                place_lanes(plan, &draws, count);
 #pragma omp for schedule(dynamic)
-        for (size_t sample = 0; sample < samples; sample++) {
-            if (pool.status != STATUS_OK)
-                continue;
-            library_draw(&library, plan->embedding.library.count, size,
-                         random_stream(seed, "library", "", size << 32 | sample));
-            pool_note(&pool, find_weights(plan, &library));
-            if (pool.status == STATUS_OK)
-                correlate(plan, &library, rho + sample * stride);
+            for (size_t lane = 0; lane < count; lane++) {
+                if (pool.status == STATUS_OK)
+                    pool_note(&pool, find_weights(plan, &draws, lane, &library));
+                if (pool.status == STATUS_OK)
+                    correlate(plan, &library, rho + (first + lane) * stride);
+            }
         }
         failed = pool_close(&pool) != STATUS_OK;
     }
-    return failed ? STATUS_NO_MEMORY : STATUS_OK;
+    pool_note(&shared, failed ? STATUS_NO_MEMORY : STATUS_OK);
+    return pool_close(&shared);
 }
 
 static struct correlation summarize(const double *rho, size_t count, size_t stride) {
@@ -303,7 +380,7 @@ enum status cross_map(const struct problem *problem, const struct targets *targe
         const size_t libraries = size == 0 ? 0 : size < points ? samples : 1;
         struct pool own = {0};
         double *rho = POOL_TAKE(&own, (libraries + 1) * stride, double);
-        if (rho)
+        if (rho && libraries)
             pool_note(&own, map_size(&plan, size, libraries, seed, rho, stride));
         for (size_t target = 0; target < targets->count && rho; target++)
             results[i * targets->count + target] = summarize(rho + target, libraries, stride);

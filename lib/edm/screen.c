@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* The permutation test is exact with any number of draws; more only add a little power. */
-enum { TEST_DRAWS = 8, ENOUGH_AS_GOOD = 10, FIRST_ROUND = 3 * TRIAL_LANES, LARGEST_ROUND = 1024 };
+enum { TEST_DRAWS = 4, ENOUGH_AS_GOOD = 10, FIRST_ROUND = 3 * TRIAL_LANES, LARGEST_ROUND = 1024 };
 
 struct screen {
     const struct samples *samples;

@@ -19,7 +19,7 @@ struct search {
     size_t wanted;
     double exclusion;
     uint32_t *indices;
-    double *distances;
+    double *distances; /* squared, until a packet is done */
 };
 
 struct packet {
@@ -27,8 +27,6 @@ struct packet {
     size_t count;
     double *coordinates;  /* per axis, LANES values */
     double bounds[LANES]; /* no larger square can be a neighbour's */
-    double worst[LANES];  /* the distance of the last neighbour */
-    double gaps[LANES];   /* and its gap in id */
     size_t found[LANES];
 };
 
@@ -44,7 +42,30 @@ KERNEL uint64_t lanes_within(const double *values, const double *bounds, size_t 
     return lanes;
 }
 
-KERNEL bool wins_tie(const struct search *search, double query_id, double id, uint32_t held) {
+/* The first axis starts the sums, because zeroing them would cost as much as another axis. */
+KERNEL void add_squares(const double *values, double own, bool first, double *restrict squares) {
+#pragma omp simd simdlen(LANES)
+    for (size_t i = 0; i < LANES; i++) {
+        const double square = (values[i] - own) * (values[i] - own);
+        squares[i] = first ? square : squares[i] + square;
+    }
+}
+
+/* The same for the way from each query to a range. */
+KERNEL void add_range_squares(const double *range, const double *own, bool first,
+                              double *restrict squares) {
+#pragma omp simd simdlen(LANES)
+    for (size_t i = 0; i < LANES; i++) {
+        const double outside = larger(larger(range[0] - own[i], own[i] - range[1]), 0);
+        squares[i] = first ? outside * outside : squares[i] + outside * outside;
+    }
+}
+
+/* For two squares so close that their roots may be equal. */
+KERNEL bool wins_tie(const struct search *search, double query_id, double square, double id,
+                     double held_square, uint32_t held) {
+    if (square != held_square && sqrt(square) != sqrt(held_square))
+        return square < held_square;
     const double held_id = points_id(search->library, held);
     const double gap = fabs(id - query_id);
     const double held_gap = fabs(held_id - query_id);
@@ -79,50 +100,48 @@ KERNEL void scan_leaf(const struct search *search, struct packet *packet, size_t
     const size_t dimension = search->tree.dimension;
     const size_t wanted = search->wanted;
     const double *values = search->tree.coordinates + leaf * (dimension + 1) * LANES;
-    double squares[LANES] = {0};
-    for (size_t axis = 0; axis < dimension; axis++, values += LANES) {
-        const double own = packet->coordinates[axis * LANES + lane];
-#pragma omp simd simdlen(LANES)
-        for (size_t i = 0; i < LANES; i++)
-            squares[i] += (values[i] - own) * (values[i] - own);
-    }
+    double squares[LANES];
+    add_squares(values, packet->coordinates[lane], true, squares);
+    for (size_t axis = 1; axis < dimension; axis++)
+        add_squares(values + axis * LANES, packet->coordinates[axis * LANES + lane], false,
+                    squares);
+    const double *ids = values + dimension * LANES;
     const double query_id = packet->coordinates[dimension * LANES + lane];
     size_t found = packet->found[lane];
     const double bound = found == 0 && wanted <= LANES / 2
-                             ? first_bound(search, squares, values, query_id)
+                             ? first_bound(search, squares, ids, query_id)
                              : packet->bounds[lane];
     uint64_t near = lanes_within(squares, &bound, 0);
     if (!near)
         return;
     uint32_t *indices = search->indices + packet->queries[lane] * wanted;
-    double *distances = search->distances + packet->queries[lane] * wanted;
+    double *held = search->distances + packet->queries[lane] * wanted;
     for (; near; near &= near - 1) {
         const size_t i = (size_t)__builtin_ctzll(near);
-        if (fabs(values[i] - query_id) <= search->exclusion)
+        if (fabs(ids[i] - query_id) <= search->exclusion)
             continue;
-        const double distance = sqrt(squares[i]);
+        const double square = squares[i];
+        const double lowered = square * (2 - ROOT_SLACK);
+        const double raised = square * ROOT_SLACK;
         size_t place = found;
-        for (; place > 0 && distance <= distances[place - 1]; place--) {
-            if (distance == distances[place - 1] &&
-                !wins_tie(search, query_id, values[i], indices[place - 1]))
+        for (; place > 0 && lowered <= held[place - 1]; place--) {
+            if (raised >= held[place - 1] &&
+                !wins_tie(search, query_id, square, ids[i], held[place - 1], indices[place - 1]))
                 break;
             if (place < wanted) {
-                distances[place] = distances[place - 1];
+                held[place] = held[place - 1];
                 indices[place] = indices[place - 1];
             }
         }
         if (place < wanted) {
-            distances[place] = distance;
+            held[place] = square;
             indices[place] = search->tree.indices[leaf * LANES + i];
         }
         found += found < wanted;
     }
     packet->found[lane] = found;
-    if (found == wanted) {
-        packet->worst[lane] = distances[wanted - 1];
-        packet->bounds[lane] = distances[wanted - 1] * distances[wanted - 1] * ROOT_SLACK;
-        packet->gaps[lane] = fabs(points_id(search->library, indices[wanted - 1]) - query_id);
-    }
+    if (found == wanted)
+        packet->bounds[lane] = held[wanted - 1] * ROOT_SLACK;
 }
 
 /* The lanes for which a node may hold a neighbour. Rounding is monotone, so the box's square,
@@ -131,22 +150,21 @@ KERNEL uint64_t lanes_in_reach(const struct search *search, const struct packet 
                                size_t node) {
     const size_t dimension = search->tree.dimension;
     const double *box = search->tree.boxes + node * 2 * (dimension + 1);
-    const double *own = packet->coordinates;
-    double squares[LANES] = {0};
-    for (size_t axis = 0; axis < dimension; axis++, box += 2, own += LANES)
-#pragma omp simd simdlen(LANES)
-        for (size_t i = 0; i < LANES; i++) {
-            const double outside = larger(larger(box[0] - own[i], own[i] - box[1]), 0);
-            squares[i] += outside * outside;
-        }
+    double squares[LANES];
+    add_range_squares(box, packet->coordinates, true, squares);
+    for (size_t axis = 1; axis < dimension; axis++)
+        add_range_squares(box + 2 * axis, packet->coordinates + axis * LANES, false, squares);
     uint64_t lanes = lanes_within(squares, packet->bounds, 1);
     double raised[LANES];
     for (size_t i = 0; i < LANES; i++)
-        raised[i] = squares[i] * (ROOT_SLACK * ROOT_SLACK * ROOT_SLACK);
+        raised[i] = squares[i] * ROOT_SLACK;
     for (uint64_t ties = lanes & lanes_within(packet->bounds, raised, 1); ties; ties &= ties - 1) {
         const size_t i = (size_t)__builtin_ctzll(ties);
-        if (sqrt(squares[i]) >= packet->worst[i] &&
-            larger(box[0] - own[i], own[i] - box[1]) > packet->gaps[i])
+        const size_t last = (packet->queries[i] + (size_t)1) * search->wanted - 1;
+        const double id = packet->coordinates[dimension * LANES + i];
+        if (packet->found[i] == search->wanted && squares[i] >= search->distances[last] &&
+            larger(box[2 * dimension] - id, id - box[2 * dimension + 1]) >
+                fabs(points_id(search->library, search->indices[last]) - id))
             lanes ^= (uint64_t)1 << i;
     }
     return lanes;
@@ -156,11 +174,12 @@ VECTORIZED static void search_packet(const struct search *search, struct packet 
     const struct tree *tree = &search->tree;
     for (size_t lane = 0; lane < LANES; lane++) {
         const size_t query = packet->queries[lane < packet->count ? lane : 0];
+
         for (size_t axis = 0; axis <= tree->dimension; axis++)
             packet->coordinates[axis * LANES + lane] =
                 tree_coordinate(search->queries, query, axis);
         packet->bounds[lane] = lane < packet->count ? INFINITY : -1;
-        packet->worst[lane] = packet->gaps[lane] = INFINITY;
+
         packet->found[lane] = 0;
     }
     size_t stack[64] = {0};
@@ -179,11 +198,16 @@ VECTORIZED static void search_packet(const struct search *search, struct packet 
             stack[depth++] = tree_child(tree, node, side);
         }
     }
-    for (size_t lane = 0; lane < packet->count; lane++)
+    for (size_t lane = 0; lane < packet->count; lane++) {
+        uint32_t *indices = search->indices + packet->queries[lane] * search->wanted;
+        double *distances = search->distances + packet->queries[lane] * search->wanted;
         for (size_t place = packet->found[lane]; place < search->wanted; place++) {
-            search->indices[packet->queries[lane] * search->wanted + place] = NO_NEIGHBOR;
-            search->distances[packet->queries[lane] * search->wanted + place] = INFINITY;
+            indices[place] = NO_NEIGHBOR;
+            distances[place] = INFINITY;
         }
+        for (size_t place = 0; place < search->wanted; place++)
+            distances[place] = sqrt(distances[place]);
+    }
 }
 
 /* Sorts queries by their leaves, and notes where each packet ends. Returns the next free note. */
@@ -205,6 +229,14 @@ static uint32_t *form_packets(const struct search *search, size_t node, uint32_t
     return form_packets(search, tree_child(&search->tree, node, true), order, middle, end, ends);
 }
 
+/* In the tree's order, the queries and their results lie all over memory. */
+KERNEL void prefetch_query(const struct search *search, size_t query) {
+    __builtin_prefetch(search->queries->values + query * search->queries->dimension);
+    __builtin_prefetch(search->indices + query * search->wanted, 1);
+    __builtin_prefetch(search->distances + query * search->wanted, 1);
+    __builtin_prefetch(search->distances + (query + 1) * search->wanted - 1, 1);
+}
+
 static enum status search_all(const struct search *search, uint32_t *order, uint32_t *starts) {
     const size_t count = search->queries->count;
     for (size_t i = 0; i < count; i++)
@@ -220,6 +252,8 @@ static enum status search_all(const struct search *search, uint32_t *order, uint
         for (size_t i = 1; i < packets; i++) {
             packet.queries = order + starts[i - 1];
             packet.count = starts[i] - starts[i - 1];
+            for (size_t next = starts[i]; next < starts[i] + LANES && next < count; next++)
+                prefetch_query(search, order[next]);
             if (packet.coordinates)
                 search_packet(search, &packet);
         }

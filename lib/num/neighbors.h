@@ -10,9 +10,9 @@
 #include <stdint.h>
 
 struct points {
-    size_t count, dimension;
-    const double *values; /* a row of finite coordinates per point */
-    const uint32_t *ids;  /* distinct, such as row numbers; NULL numbers the points from 0 */
+    size_t count, dimension; /* at least one dimension */
+    const double *values;    /* a row of finite coordinates per point */
+    const uint32_t *ids;     /* distinct, such as row numbers; NULL numbers the points from 0 */
 };
 
 static inline uint32_t points_id(const struct points *points, size_t index) {

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { SMALLEST_TASK = 8192, SPREAD_SAMPLE = 64 };
+enum { SMALLEST_TASK = 8192, SPREAD_SAMPLE = 24 };
 
 struct entry {
     double value;
@@ -13,13 +13,23 @@ struct entry {
 };
 
 static inline bool precedes(struct entry one, struct entry other) {
-    return (one.value < other.value) | ((one.value == other.value) & (one.id < other.id));
+    return __builtin_expect(one.value == other.value, 0) ? one.id < other.id
+                                                         : one.value < other.value;
 }
 
-/* Quickselect. Its partition has no branch, because every one would be a coin toss. */
+/* Quickselect. Its partition branches only on ties, because any other branch is a coin toss. */
 static void select_entry(struct entry *entries, size_t count, size_t rank) {
     while (count > 1) {
-        const size_t pick = hash_mix(count) % count;
+        /* The pivot has the same rank in a random sample, and so lands near the one sought. */
+        const size_t sample = count < 16 ? 1 : (size_t)sqrt((double)count);
+        for (size_t i = 0; i < sample; i++) {
+            const size_t other = i + (size_t)((hash_mix(count + i) >> 32) * (count - i) >> 32);
+            const struct entry entry = entries[other];
+            entries[other] = entries[i];
+            entries[i] = entry;
+        }
+        const size_t pick = rank * sample / count;
+        select_entry(entries, sample, pick);
         const struct entry pivot = entries[pick];
         entries[pick] = entries[count - 1];
         size_t below = 0;
