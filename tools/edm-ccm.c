@@ -77,13 +77,12 @@ static void check_rows(const struct task *task) {
     const size_t usable = embedding_census(&problem).library;
     const size_t needed = (problem.neighbors ? problem.neighbors : lags + 1) + 1;
     if (usable < needed)
-        edm_table_complain(data, 0,
-                           "the library is too small: at E = %zu it has %zu usable row%s, and %zu "
-                           "are needed",
-                           lags, usable, plural(usable), needed);
+        cli_fail(
+            "%s: the library is too small: at E = %zu it has %zu usable row%s, and %zu are needed",
+            data->table->path, lags, usable, plural(usable), needed);
     if (task->plan.null == SURROGATE_SEASONAL && problem.timeline.rows < 2 * task->plan.period)
-        edm_table_complain(data, 0, "--period %zu needs at least twice as many rows",
-                           task->plan.period);
+        cli_fail("%s: --period %zu needs at least twice as many rows", data->table->path,
+                 task->plan.period);
 }
 
 static const size_t *rising_sizes(const struct sweep *sweep) {

@@ -32,12 +32,13 @@ static size_t view_size(const struct task *task, const struct problem *problem) 
 }
 
 static void put_view(struct output *output, const struct edm_forecast *forecast,
-                     const struct problem *problem, size_t size, const struct view *view) {
+                     const struct edm_case *item, size_t size, const struct view *view) {
+    const struct problem *problem = &item->problem;
     size_t *members = cli_allocate(size, sizeof *members);
     subset_at(problem->dimension, size, view->subset, members);
     char *text = NULL;
     for (size_t k = 0; k < size; k++) {
-        const size_t column = forecast->columns.items[members[k] % forecast->columns.count];
+        const size_t column = item->picks.items[members[k] % item->picks.count];
         char *longer =
             cli_format("%s%s%s(t-%zu)", k ? text : "", k ? "," : "", forecast->data.names[column],
                        problem->coordinates[members[k]].lag);
@@ -68,7 +69,7 @@ static void predict(void *context, size_t index, struct output *output) {
     for (size_t i = 0; i < top && task->lists_views; i++) {
         put_edm_case(output, &task->forecast, item);
         put_count(output, i + 1);
-        put_view(output, &task->forecast, &item->problem, size, &views[i]);
+        put_view(output, &task->forecast, item, size, &views[i]);
     }
     if (!task->lists_views) {
         cli_check(multiview_predict(&item->problem, &whole.queries, size, views, top, task->combine,

@@ -66,8 +66,10 @@ int main(int argc, char **argv) {
         .settings.permutations = 999};
     struct edm_sample_options *given = &task.input.options;
     struct screen_settings *settings = &task.settings;
+    bool first = false;
     const struct option_spec options[] = {
         OPTION_TEXT("target", &given->targets, "COLS", "Targets (default: every column in turn)"),
+        OPTION_FLAG("first", &first, "Take only the first column as the target"),
         OPTION_COUNT("dimension", &given->dimension, 2, TRIAL_MOST_DIMENSION,
                      "Coordinates, with the candidate", .letter = 'E'),
         OPTION_CHOICE("coordinates", &settings->coordinates, kinds,
@@ -83,7 +85,9 @@ int main(int argc, char **argv) {
         OPTION_LIBRARY(&given->table),
         EDM_SAMPLE_OPTIONS(given),
         OPTIONS_END};
-    edm_samples_read(&task.input, cli_parse(argc, argv, &about, options), true);
+    const char *path = cli_parse(argc, argv, &about, options);
+    cli_exclude("first", "target");
+    edm_samples_read(&task.input, path, !first);
     settings->dimension = given->dimension;
     settings->projections = given->projections;
     settings->with_target = given->horizon > 0 || given->next;

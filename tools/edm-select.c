@@ -22,7 +22,7 @@ static const struct about about = {
 
 struct task {
     struct edm_samples input;
-    enum selection_method method;
+    struct selection_settings settings;
 };
 
 static void select_for_target(void *context, size_t job, struct output *output) {
@@ -33,14 +33,13 @@ static void select_for_target(void *context, size_t job, struct output *output) 
     uint64_t seed;
     const struct samples samples = edm_samples_gather(input, job, &pool, &seed);
     struct selection_step steps[TRIAL_MOST_DIMENSION];
-    cli_check(selection_run(&samples, task->method, target, input->options.dimension,
-                            input->options.projections, seed, steps));
-    for (size_t i = 0; i < input->options.dimension; i++) {
+    cli_check(selection_run(&samples, &task->settings, target, seed, steps));
+    for (size_t i = 0; i < task->settings.dimension; i++) {
         put_cells(output, groups_cells(&input->data.groups, input->jobs[job].group));
         if (input->targets.count > 1)
             put_text(output, edm_samples_name(input, target));
         put_count(output, i + 1);
-        put_text(output, task->method == SELECTION_DIMENSION
+        put_text(output, task->settings.method == SELECTION_DIMENSION
                              ? "mixture"
                              : edm_samples_name(input, steps[i].column));
         put_reals(output, (double[]){steps[i].rho, steps[i].nrmse}, 2);
@@ -49,18 +48,21 @@ static void select_for_target(void *context, size_t job, struct output *output) 
     pool_close(&pool);
 }
 
-static void fit_dimension(struct task *task) {
-    size_t *dimension = &task->input.options.dimension;
-    const size_t columns = task->input.columns.count;
-    if (task->method != SELECTION_DIMENSION && *dimension > columns) {
+static void settle(struct selection_settings *settings, const struct edm_samples *input) {
+    settings->projections = input->options.projections;
+    settings->with_target = input->options.horizon > 0;
+    const size_t candidates = input->columns.count - 1;
+    size_t places = input->options.dimension - settings->with_target;
+    if (settings->method != SELECTION_DIMENSION && places > candidates) {
         if (cli_given("dimension"))
-            cli_note("there are only %zu columns to choose from", columns);
-        *dimension = columns;
+            cli_note("there are only %zu candidates", candidates);
+        places = candidates;
     }
-    const double subsets = subset_count(columns - 1, *dimension - 1);
-    if (task->method == SELECTION_EXHAUSTIVE && subsets > SELECTION_MOST_SUBSETS)
-        cli_misuse("%zu of %zu candidates make %.3g subsets, above the limit of %d", *dimension - 1,
-                   columns - 1, subsets, SELECTION_MOST_SUBSETS);
+    settings->dimension = places + settings->with_target;
+    const double subsets = subset_count(candidates, places);
+    if (settings->method == SELECTION_EXHAUSTIVE && subsets > SELECTION_MOST_SUBSETS)
+        cli_misuse("%zu of %zu candidates make %.3g subsets, above the limit of %d", places,
+                   candidates, subsets, SELECTION_MOST_SUBSETS);
 }
 
 int main(int argc, char **argv) {
@@ -70,11 +72,12 @@ int main(int argc, char **argv) {
     struct edm_sample_options *given = &task.input.options;
     const struct option_spec options[] = {
         OPTION_TEXT("target", &given->targets, "COLS", "Targets (default: the first column)"),
-        OPTION_CHOICE("method", &task.method, methods, "How to choose"),
+        OPTION_CHOICE("method", &task.settings.method, methods, "How to choose"),
         OPTION_COUNT("dimension", &given->dimension, 1, TRIAL_MOST_DIMENSION,
                      "Steps, with the target's (default 6; 10 for --method dimension)",
                      .letter = 'E'),
-        OPTION_COUNT("horizon", &given->horizon, 1, 1e9, "Rows ahead"),
+        OPTION_COUNT("horizon", &given->horizon, 0, 1e9,
+                     "Rows ahead; at 0 the target is estimated from the other columns alone"),
         OPTION_LIBRARY(&given->table),
         OPTION_TEXT("predict", &given->table.predict, "ROWS",
                     "Rows to hold out of the library, and to score on"),
@@ -82,9 +85,9 @@ int main(int argc, char **argv) {
         OPTIONS_END};
     const char *path = cli_parse(argc, argv, &about, options);
     if (given->dimension == UNSET)
-        given->dimension = task.method == SELECTION_DIMENSION ? 10 : 6;
+        given->dimension = task.settings.method == SELECTION_DIMENSION ? 10 : 6;
     edm_samples_read(&task.input, path, false);
-    fit_dimension(&task);
+    settle(&task.settings, &task.input);
     put_key_names(output_standard(), &task.input.data.groups);
     put_header(task.input.targets.count > 1 ? "target,step,variable,rho,nrmse"
                                             : "step,variable,rho,nrmse");

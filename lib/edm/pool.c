@@ -1,5 +1,7 @@
 #include "edm/pool.h"
 
+#include "num/large.h"
+
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -10,7 +12,7 @@ struct pool_block {
 
 void *pool_take(struct pool *pool, size_t count, size_t size) {
     struct pool_block *block =
-        count < PTRDIFF_MAX / 2 / size ? calloc(1, sizeof *block + count * size) : NULL;
+        count < PTRDIFF_MAX / 2 / size ? large_calloc(1, sizeof *block + count * size) : NULL;
     if (!block) {
         pool_note(pool, STATUS_NO_MEMORY);
         return NULL;

@@ -128,7 +128,7 @@ static enum status best_subset(const struct selection *selection, size_t size, s
 }
 
 static enum status keep_best_subset(struct selection *selection) {
-    const size_t size = selection->dimension - 1;
+    const size_t size = selection->dimension - selection->chosen_count;
     size_t rank = 0;
     const enum status status = best_subset(selection, size, &rank);
     size_t members[TRIAL_MOST_DIMENSION];
@@ -152,32 +152,36 @@ static enum status choose(struct selection *selection, size_t place, struct sele
     return status;
 }
 
-enum status selection_run(const struct samples *samples, enum selection_method method,
-                          size_t target, size_t dimension, size_t projections, uint64_t seed,
-                          struct selection_step *steps) {
+enum status selection_run(const struct samples *samples, const struct selection_settings *settings,
+                          size_t target, uint64_t seed, struct selection_step *steps) {
+    const enum selection_method method = settings->method;
+    const size_t dimension = settings->dimension;
+    const size_t first_free = settings->with_target;
     struct pool pool = {0};
     struct selection selection = {.samples = samples,
                                   .dimension = dimension,
-                                  .projections = projections,
+                                  .projections = settings->projections,
                                   .seed = seed,
-                                  .open_count = samples->columns,
+
                                   .open = POOL_TAKE(&pool, samples->columns, size_t),
                                   .mixed = POOL_TAKE(&pool, samples->columns, bool)};
     if (pool.status != STATUS_OK)
         return pool_close(&pool);
     for (size_t k = 0; k < samples->columns; k++) {
-        selection.open[k] = k;
-        selection.mixed[k] = k != target || method == SELECTION_DIMENSION;
+        if (k != target || settings->with_target)
+            selection.open[selection.open_count++] = k;
+        selection.mixed[k] =
+            k != target || (settings->with_target && method == SELECTION_DIMENSION);
     }
     for (size_t i = 0; i < dimension && pool.status == STATUS_OK; i++) {
         if (method == SELECTION_DIMENSION) {
             pool_note(&pool, score_dimension(&selection, i + 1, &steps[i]));
             continue;
         }
-        if (i == 1 && method == SELECTION_EXHAUSTIVE)
+        if (i == first_free && method == SELECTION_EXHAUSTIVE)
             pool_note(&pool, keep_best_subset(&selection));
-        size_t place = i == 0 ? target : 0;
-        if (i > 0)
+        size_t place = i < first_free ? target : 0;
+        if (i >= first_free)
             pool_note(&pool, method == SELECTION_RANDOM && i + 1 < dimension
                                  ? best_among_mixtures(&selection, &place)
                                  : best_subset(&selection, 1, &place));

@@ -18,8 +18,13 @@ struct selection_step {
     double rho, nrmse; /* of the columns up to this one; held out if any rows are */
 };
 
-/* Fills in `dimension` steps, of which the first is the target's column. Unless the method is
- * SELECTION_DIMENSION, there must be that many columns. */
-enum status selection_run(const struct samples *samples, enum selection_method method,
-                          size_t target, size_t dimension, size_t projections, uint64_t seed,
-                          struct selection_step *steps);
+struct selection_settings {
+    enum selection_method method;
+    size_t dimension, projections;
+    bool with_target; /* the target's present value is the first coordinate; else it is in none */
+};
+
+/* Fills in `dimension` steps. Unless the method is SELECTION_DIMENSION, there must be that many
+ * columns to choose from. */
+enum status selection_run(const struct samples *samples, const struct selection_settings *settings,
+                          size_t target, uint64_t seed, struct selection_step *steps);

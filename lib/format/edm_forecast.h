@@ -12,7 +12,7 @@ struct edm_forecast_options {
     const char *target;
     struct sweep lags, horizons;
     size_t lag;
-    bool embedded, summary;
+    bool embedded, each, summary;
 };
 
 #define EDM_FORECAST_DEFAULT                                                                       \
@@ -34,6 +34,7 @@ struct edm_forecast_options {
                     "Lags of each column (default: the best of 1:10 by simplex skill)"),           \
         OPTION_LAG(&(options)->lag), OPTION_HORIZONS(&(options)->horizons),                        \
         OPTION_FLAG("embedded", &(options)->embedded, "Take the columns as they are, unlagged"),   \
+        OPTION_FLAG("each", &(options)->each, "Predict each of the columns from its own lags"),    \
         OPTION_FLAG("standardize", &(options)->table.standardize,                                  \
                     "Scale the embedded columns to one standard deviation"),                       \
         OPTION_LIBRARY(&(options)->table),                                                         \
@@ -42,10 +43,11 @@ struct edm_forecast_options {
         OPTION_SUMMARY(&(options)->summary, "Write only the skill of each combination"),           \
         EDM_ROW_OPTIONS(&(options)->table)
 
-/* One group at one dimension and horizon. */
+/* One target of one group, at one dimension and horizon. */
 struct edm_case {
-    size_t group;
-    size_t lags; /* 0 until the best is chosen */
+    size_t group, target;
+    struct picks picks; /* the columns that are embedded */
+    size_t lags;        /* 0 until the best is chosen */
     const double **columns;
     struct problem problem;
 };
@@ -53,7 +55,6 @@ struct edm_case {
 struct edm_forecast {
     struct edm_forecast_options options;
     struct edm_table data;
-    struct picks columns;
     size_t count;
     struct edm_case *cases;
 

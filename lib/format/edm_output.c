@@ -19,6 +19,8 @@ static bool shows_theta(const struct edm_forecast *forecast) {
 
 void put_edm_case_names(struct output *output, const struct edm_forecast *forecast) {
     put_key_names(output, &forecast->data.groups);
+    if (forecast->options.each)
+        put_text(output, "target");
     if (shows_dimension(&forecast->options))
         put_text(output, "dimension");
     if (shows_horizon(&forecast->options))
@@ -28,6 +30,8 @@ void put_edm_case_names(struct output *output, const struct edm_forecast *foreca
 void put_edm_case(struct output *output, const struct edm_forecast *forecast,
                   const struct edm_case *item) {
     put_cells(output, groups_cells(&forecast->data.groups, item->group));
+    if (forecast->options.each)
+        put_text(output, forecast->data.names[item->target]);
     if (shows_dimension(&forecast->options))
         put_count(output, forecast->options.embedded ? item->problem.dimension : item->lags);
     if (shows_horizon(&forecast->options))

@@ -51,28 +51,24 @@ static void note_gaps(const struct edm_samples *input) {
     free(incomplete);
 }
 
-static bool is_feasible(const struct edm_samples *input, struct edm_sample_job job) {
+/* NULL, or a new string that says why the job cannot be done. */
+static char *find_obstacle(const struct edm_samples *input, struct edm_sample_job job) {
     struct pool pool = {0};
     const struct samples samples = gather(input, job, &pool);
-    const size_t needed = input->options.dimension + 2;
-    const struct edm_table *data = &input->data;
-    bool feasible = false;
-    if (samples.learning < needed)
-        edm_table_complain(data, job.group,
-                           "the library is too small: it has %zu complete row%s%s, and E = %zu "
-                           "needs %zu",
-                           samples.learning, plural(samples.learning),
-                           input->options.table.predict ? " outside --predict" : "",
-                           input->options.dimension, needed);
-    else if (input->options.table.predict && samples.count == samples.learning)
-        edm_table_complain(data, job.group, "--predict holds no complete row with a known target");
-    else if (!values_vary(samples.response, samples.learning))
-        cli_note("the target '%s' is constant over the complete rows",
-                 edm_samples_name(input, job.target));
-    else
-        feasible = true;
+    const bool varies = values_vary(samples.response, samples.learning);
     pool_close(&pool);
-    return feasible;
+    const size_t needed = input->options.dimension + 2;
+    const bool holds_out = input->options.table.predict;
+    if (samples.learning < needed)
+        return cli_format(
+            "the library is too small: it has %zu complete row%s%s, and E = %zu needs %zu",
+            samples.learning, plural(samples.learning), holds_out ? " outside --predict" : "",
+            input->options.dimension, needed);
+    if (holds_out && samples.count == samples.learning)
+        return cli_format("--predict holds no complete row with a known target");
+    return varies ? NULL
+                  : cli_format("column '%s' is constant over the complete rows",
+                               edm_samples_name(input, job.target));
 }
 
 /* The place of a column among the picks, at whose end it is put if it is new. */
@@ -118,12 +114,12 @@ void edm_samples_read(struct edm_samples *input, const char *path, bool every) {
     choose_columns(input, named, every && !options->next);
     note_gaps(input);
     input->jobs = cli_allocate(data->groups.count, input->targets.count * sizeof *input->jobs);
+    struct edm_omissions omissions = {0};
     for (size_t group = 0; group < data->groups.count; group++)
         for (size_t i = 0; i < input->targets.count; i++) {
             const struct edm_sample_job job = {group, input->targets.items[i]};
-            if (is_feasible(input, job))
+            if (!edm_omit(&omissions, group, find_obstacle(input, job)))
                 input->jobs[input->count++] = job;
         }
-    if (input->count == 0 && data->groups.count > 0)
-        cli_fail("%s: every target is constant or has too small a library", data->table->path);
+    edm_report_omissions(data, &omissions, input->count);
 }

@@ -2,8 +2,6 @@
 
 #include "table/number.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -60,7 +58,7 @@ struct edm_table edm_table_open(const char *path, const struct edm_options *opti
 }
 
 size_t edm_table_pick_one(struct edm_table *data, const char *name, const char *option) {
-    const size_t field = name ? table_find(data->table, name) : data->columns[0]->field;
+    const size_t field = table_find(data->table, name);
     size_t column = 0;
     while (column < data->width && data->columns[column]->field != field)
         column++;
@@ -195,23 +193,23 @@ struct picks edm_table_varying(const struct edm_table *data) {
     return picks;
 }
 
-void edm_table_complain(const struct edm_table *data, size_t group, const char *format, ...) {
-    char text[1024];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    if (data->groups.count == 1)
-        cli_fail("%s: %s", data->table->path, text);
-    char *name = groups_describe(&data->groups, group);
-    cli_note("left out a result%s: %s", name, text);
-    free(name);
+bool edm_omit(struct edm_omissions *omissions, size_t group, char *reason) {
+    if (!reason)
+        return false;
+    if (omissions->count++ == 0)
+        *omissions = (struct edm_omissions){1, group, reason};
+    else
+        free(reason);
+    return true;
 }
 
-bool edm_table_check_varies(const struct edm_table *data, size_t group, size_t column) {
-    const struct edm_group *item = &data->items[group];
-    const bool varies = values_vary(item->raw[column], item->problem.timeline.rows);
-    if (!varies)
-        edm_table_complain(data, group, "column '%s' is constant or empty", data->names[column]);
-    return varies;
+void edm_report_omissions(const struct edm_table *data, const struct edm_omissions *omissions,
+                          size_t results) {
+    if (omissions->count == 0)
+        return;
+    if (results == 0)
+        cli_fail("%s: %s", data->table->path, omissions->reason);
+    cli_note("left out %zu result%s; for the first%s, %s", omissions->count,
+             plural(omissions->count), groups_describe(&data->groups, omissions->group),
+             omissions->reason);
 }

@@ -61,7 +61,7 @@ struct picks {
 };
 struct picks edm_table_pick(struct edm_table *data, const char *names, const char *option);
 
-/* The same for one name. NULL gives the first variable. */
+/* The same for one name. */
 size_t edm_table_pick_one(struct edm_table *data, const char *name, const char *option);
 
 /* Reads the rows. A column that never varies is an error if an option named it, and otherwise is
@@ -71,9 +71,16 @@ void edm_table_read(struct edm_table *data, const struct edm_options *options);
 /* The variables that vary, with a note about the others. Having none is an error. */
 struct picks edm_table_varying(const struct edm_table *data);
 
-/* Says what is wrong with a group: as an error if it is the only one, else as a note. */
-void edm_table_complain(const struct edm_table *data, size_t group, const char *format, ...)
-    PRINTF_LIKE(3);
+/* Results that cannot be had. All zero is none. */
+struct edm_omissions {
+    size_t count;
+    size_t group; /* of the first */
+    char *reason;
+};
 
-/* Complains unless the column varies within the group. */
-bool edm_table_check_varies(const struct edm_table *data, size_t group, size_t column);
+/* Records an omission and takes its reason, unless that is NULL. */
+bool edm_omit(struct edm_omissions *omissions, size_t group, char *reason);
+
+/* Gives the first reason: as an error if no result is left, else in a note. */
+void edm_report_omissions(const struct edm_table *data, const struct edm_omissions *omissions,
+                          size_t results);

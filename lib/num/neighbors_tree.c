@@ -1,6 +1,7 @@
 #include "num/neighbors_tree.h"
 
 #include "num/hash.h"
+#include "num/large.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -129,9 +130,9 @@ enum status tree_build(const struct points *points, struct tree *tree) {
                           leaves,
                           malloc(2 * leaves * sizeof(struct tree_node)),
                           malloc(2 * leaves * 2 * axes * sizeof(double)),
-                          malloc(leaves * axes * LEAF_SIZE * sizeof(double)),
+                          large_calloc(leaves * axes * LEAF_SIZE, sizeof(double)),
                           malloc(leaves * LEAF_SIZE * sizeof(uint32_t))};
-    struct entry *entries = calloc(points->count, sizeof *entries);
+    struct entry *entries = large_calloc(points->count, sizeof *entries);
     const bool ready = tree->nodes && tree->boxes && tree->coordinates && tree->indices && entries;
     if (ready) {
         for (size_t i = 0; i < points->count; i++)
