@@ -122,3 +122,16 @@ share_flagged() {
     done
     refuses 2 "above the limit" edm-select --method exhaustive -E 12 <(gen-dynamics --rows 30 --spurious 60)
 }
+
+# bats test_tags=slow
+@test "cross-section: finds the ring and draws the paper's figures, but not for the user's table" {
+    gen-dynamics --model repressilator --rows 200 --snapshots --spurious 9 | cmp - "$ROOT/samples/gene-snapshots.tsv"
+    phasepipe cross-section
+    equal "$(column variable out/cross-section/selection.tsv | head -n 2 | sort | xargs)" "a_R1 c_R1"
+    equal "$(grep -c '<svg' out/cross-section/report.html)" 5
+    gen-dynamics --rows 60 --fragments 2 | sed "1s|x|<script>\`touch ran\`|" >odd.tsv
+    phasepipe cross-section INPUT=odd.tsv HORIZON=1
+    equal "$(grep -c '<svg' out/cross-section/report.html)" 2
+    run -1 grep '<script>' out/cross-section/report.html
+    [[ ! -e ran ]]
+}

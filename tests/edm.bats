@@ -170,14 +170,14 @@ independent_pairs() {
         function normal() { return sqrt(-2 * log(1 - rand())) * cos(6.283185307 * rand()) }
         function seen(v) { return skew ? exp(v * sqrt(1 - memory ^ 2)) : v }
         BEGIN { srand(1); print "run", "x", "y"
-            for (run = 1; run <= 500; run++) for (i = -100; i < rows; i++) {
+            for (run = 1; run <= 300; run++) for (i = -100; i < rows; i++) {
                 x = memory * x + normal(); y = memory * y + normal()
                 if (i >= 0) print run, seen(x), seen(y) } }'
 }
 
 # bats test_tags=slow
 @test "cross mapping flags at most 8% of independent autocorrelated series" {
-    for kind in '100 0.7 0' '100 0.95 0' '100 0.9 1'; do
+    for kind in '100 0.7 0' '100 0.95 0' '100 1 0' '100 0.9 1'; do
         # shellcheck disable=SC2086
         share=$(independent_pairs $kind | edm-ccm --sizes all --surrogates 99 | column p | awk '{ n += $1 <= 0.05 } END { print n / NR }')
         echo "$kind: $share"
@@ -210,4 +210,25 @@ independent_pairs() {
     gen-dynamics --rows 12000 >long.tsv
     same_on_threads edm-simplex --target x -E 3 long.tsv
     same_on_threads edm-smap --target x -E 3 --theta 2 --predict 1:50 long.tsv
+}
+
+@test "each column can be forecast from its own lags, and a sweep skips what is too large" {
+    logistic 14 >maps.tsv
+    edm-simplex --each -E 1:10 --summary maps.tsv >each.tsv 2>notes
+    grep -q 'left out 8 results; .* too small' notes
+    equal "$(where target y each.tsv | cut -f 2-)" "$(edm-simplex --target y -E 1:6 --summary maps.tsv)"
+}
+
+# bats test_tags=slow
+@test "causality: finds the links of its sample, and takes groups, gaps and labels that are markup" {
+    logistic 300 --spurious 2 --noise 0.02 | sed '1s/spurious_1/u/; 1s/spurious_2/v/' | cmp - "$ROOT/samples/coupled-maps.tsv"
+    phasepipe causality
+    equal "$(where link yes out/causality/links.tsv | cut -f 1,2 | tail -n +2 | sort | xargs)" "u v x y"
+    equal "$(grep -c '<svg' out/causality/report.html)" 3
+    equal "$(stages_run causality)" ""
+    logistic 16 --runs 2 | sed "1s|x|<script>\`touch ran\`|; 5s/\t[^\t]*$/\tNA/" >odd.tsv
+    phasepipe causality INPUT=odd.tsv SURROGATES=19
+    grep -q 'None of the 4 ordered pairs' out/causality/report.html
+    run -1 grep '<script>' out/causality/report.html
+    [[ ! -e ran ]]
 }

@@ -60,7 +60,7 @@ static void screen_target(void *context, size_t job, struct output *output) {
 int main(int argc, char **argv) {
     static const char *const kinds[] = {"project", "select", NULL};
     static const char *const references[] = {"replace", "remove", NULL};
-    static const char *const nulls[] = {"auto", "shuffle", "shift", NULL};
+    static const char *const nulls[] = {"auto", "shuffle", "phase", NULL};
     struct task task = {
         .input.options = {EDM_OPTIONS_DEFAULT, .dimension = 6, .projections = 100, .seed = 1},
         .settings.permutations = 999};
@@ -80,8 +80,8 @@ int main(int argc, char **argv) {
         OPTION_COUNT("permutations", &settings->permutations, 0, 1e7,
                      "The most that p may take; 0 gives no p"),
         OPTION_CHOICE("null", &settings->null, nulls,
-                      "Shuffle the candidate, or shift it round, which keeps autocorrelation; auto "
-                      "shifts if it has any"),
+                      "For p, shuffle the candidate, or keep its spectrum; auto keeps it if the "
+                      "rows seem to be in time order"),
         OPTION_LIBRARY(&given->table),
         EDM_SAMPLE_OPTIONS(given),
         OPTIONS_END};

@@ -1,7 +1,6 @@
 #include "edm/cross_map.h"
 
 #include "edm/simplex.h"
-#include "edm/surrogate.h"
 #include "num/simd.h"
 
 #include <string.h>
@@ -73,16 +72,16 @@ static struct library library_create(const struct plan *plan, struct pool *pool)
                             POOL_TAKE(pool, queries, uint32_t)};
 }
 
-/* Draws the members, or the others if they are fewer. */
-static void draw_library(size_t points, size_t size, struct random random, uint32_t *order,
-                         uint8_t *holds) {
-    for (size_t i = 0; i < points; i++)
-        order[i] = (uint32_t)i;
-    const size_t drawn = 2 * size < points ? size : points - size;
-    shuffle_front(&random, order, points, drawn);
-    memset(holds, 2 * size >= points, points);
-    for (size_t i = 0; i < drawn; i++)
-        holds[order[i]] ^= 1;
+/* It draws the members, or the others if they are fewer. */
+void cross_map_library(size_t points, size_t size, uint64_t seed, size_t sample, uint8_t *holds) {
+    struct random random = random_stream(seed, "library", "", size << 32 | sample);
+    const uint8_t most = 2 * size >= points;
+    memset(holds, most, points);
+    /* Floyd's method. */
+    for (size_t last = most ? size : points - size; last < points; last++) {
+        const size_t pick = random_below(&random, last + 1);
+        holds[holds[pick] == most ? pick : last] = !most;
+    }
 }
 
 /* The entries of a list that nearly always hold enough of a library of this size. */
@@ -321,10 +320,7 @@ static enum status map_size(const struct plan *plan, size_t size, size_t samples
             const size_t count = samples - first < LANES ? samples - first : LANES;
 #pragma omp for
             for (size_t lane = 0; lane < count; lane++)
-                if (pool.status == STATUS_OK)
-                    draw_library(points, size,
-                                 random_stream(seed, "library", "", size << 32 | (first + lane)),
-                                 library.members, draws.holds + lane * points);
+                cross_map_library(points, size, seed, first + lane, draws.holds + lane * points);
             if (listed)
                 place_lanes(plan, &draws, count);
 #pragma omp for schedule(dynamic)

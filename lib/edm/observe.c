@@ -1,6 +1,6 @@
 #include "edm/observe.h"
 
-#include "edm/surrogate.h"
+#include "edm/pool.h"
 #include "num/stats.h"
 
 #include <math.h>
@@ -26,7 +26,7 @@ static enum status observe_source(const struct observation *observation, uint64_
     struct random random = random_stream(observation->seed, "gen-dynamics", "", run << 24 | source);
     for (size_t i = 0; i < pieces; i++)
         order[i] = (uint32_t)i;
-    shuffle_front(&random, order, pieces, pieces);
+    random_shuffle(&random, order, pieces);
 
     const double step = observation_step(observation);
     const bool standard = run == 0 && source == 0;

@@ -1,6 +1,5 @@
 #include "edm/samples.h"
 
-#include "edm/surrogate.h"
 #include "num/simd.h"
 
 #include <string.h>
@@ -97,7 +96,7 @@ enum status samples_mix(const struct samples *samples, enum mixture_kind kind, c
         return pool_close(&pool);
     for (size_t k = 0; k < samples->columns; k++)
         order[k] = (uint32_t)k;
-    shuffle_front(&random, order, samples->columns, samples->columns);
+    random_shuffle(&random, order, samples->columns);
     for (size_t k = 0, taken = 0; k < samples->columns && taken < count; k++)
         if (allowed[order[k]])
             memcpy(mixtures + taken++ * rows, samples_column(samples, order[k]),

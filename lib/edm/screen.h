@@ -5,9 +5,9 @@
 
 enum screen_reference { SCREEN_REPLACE, SCREEN_REMOVE };
 
-/* How the rows of a candidate are permuted. A circular shift keeps autocorrelation, and `auto`
- * takes it if successive values look related. */
-enum screen_null { SCREEN_AUTO, SCREEN_SHUFFLE, SCREEN_SHIFT };
+/* What stands in for a candidate. Phase surrogates keep autocorrelation, and `auto` takes them if
+ * successive values look related, in the candidate and in the target. */
+enum screen_null { SCREEN_AUTO, SCREEN_SHUFFLE, SCREEN_PHASE };
 
 struct screen_settings {
     size_t dimension, projections, permutations;

@@ -6,15 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-void shuffle_front(struct random *random, uint32_t *items, size_t count, size_t wanted) {
-    for (size_t i = 0; i < wanted; i++) {
-        const size_t other = i + random_below(random, count - i);
-        const uint32_t held = items[i];
-        items[i] = items[other];
-        items[other] = held;
-    }
-}
-
 /* The values of one replicate that are not missing. */
 struct known {
     size_t count;
@@ -37,7 +28,7 @@ static enum status draw_shuffled(const double *values, size_t rows, struct rando
     struct pool pool = {0};
     const struct known known = find_known(values, rows, &pool);
     for (double *series = surrogates; series < surrogates + count * rows; series += rows) {
-        shuffle_front(random, known.rows, known.count, known.count);
+        random_shuffle(random, known.rows, known.count);
         for (size_t i = 0; i < known.count; i++)
             series[known.rows[i]] = known.values[i];
     }

@@ -25,6 +25,3 @@ static inline size_t surrogate_families(enum surrogate_kind kind) {
 enum status surrogates_draw(enum surrogate_kind kind, size_t period, size_t family,
                             const struct timeline *timeline, const double *values,
                             struct random *random, size_t count, double *surrogates);
-
-/* Puts `wanted` random items, in random order, at the front. */
-void shuffle_front(struct random *random, uint32_t *items, size_t count, size_t wanted);

@@ -8,6 +8,7 @@ enum {
     LANES = TRIAL_LANES,
     STRIDE = 4, /* steps of the walk between two looks at whether it is over */
     MOST_ROWS = 8192,
+    ROWS_PER_TRIAL = 250, /* beyond this, ordering every row costs more than a search per trial */
     /* Shared squares are ordered by their exponent and first three bits, from 2^-14 to 2^10. */
     BUCKET_SHIFT = 20,
     FIRST_BUCKET = (127 - 14) << 3,
@@ -214,7 +215,7 @@ static enum status score_exactly(const struct samples *samples, const double *co
 enum status trials_score(const struct samples *samples, const double *const *shared, size_t count,
                          const struct trials *trials, double *nrmse) {
     const size_t rows = trials->rows;
-    if (rows > MOST_ROWS)
+    if (rows > MOST_ROWS || rows > ROWS_PER_TRIAL * trials->count)
         return score_exactly(samples, shared, count, trials, nrmse);
     struct pool pool = {0};
     struct walk walk = {.rows = rows,

@@ -28,6 +28,7 @@ struct packet {
     double *coordinates;  /* per axis, LANES values */
     double bounds[LANES]; /* no larger square can be a neighbour's */
     size_t found[LANES];
+    bool met_ties; /* only then is pruning by id worth its cost */
 };
 
 KERNEL double larger(double one, double other) {
@@ -125,9 +126,12 @@ KERNEL void scan_leaf(const struct search *search, struct packet *packet, size_t
         const double raised = square * ROOT_SLACK;
         size_t place = found;
         for (; place > 0 && lowered <= held[place - 1]; place--) {
-            if (raised >= held[place - 1] &&
-                !wins_tie(search, query_id, square, ids[i], held[place - 1], indices[place - 1]))
-                break;
+            if (raised >= held[place - 1]) {
+                packet->met_ties = true;
+                if (!wins_tie(search, query_id, square, ids[i], held[place - 1],
+                              indices[place - 1]))
+                    break;
+            }
             if (place < wanted) {
                 held[place] = held[place - 1];
                 indices[place] = indices[place - 1];
@@ -155,6 +159,8 @@ KERNEL uint64_t lanes_in_reach(const struct search *search, const struct packet 
     for (size_t axis = 1; axis < dimension; axis++)
         add_range_squares(box + 2 * axis, packet->coordinates + axis * LANES, false, squares);
     uint64_t lanes = lanes_within(squares, packet->bounds, 1);
+    if (!packet->met_ties)
+        return lanes;
     double raised[LANES];
     for (size_t i = 0; i < LANES; i++)
         raised[i] = squares[i] * ROOT_SLACK;
@@ -182,7 +188,9 @@ VECTORIZED static void search_packet(const struct search *search, struct packet 
 
         packet->found[lane] = 0;
     }
-    size_t stack[64] = {0};
+    packet->met_ties = false;
+    size_t stack[64];
+    stack[0] = 0;
     for (size_t depth = 1, visited = 0; depth > 0;) {
         const size_t node = stack[--depth];
         uint64_t lanes =
@@ -239,9 +247,16 @@ KERNEL void prefetch_query(const struct search *search, size_t query) {
 
 static enum status search_all(const struct search *search, uint32_t *order, uint32_t *starts) {
     const size_t count = search->queries->count;
+    /* Queries that are the library's own points have their leaves already. */
+    const bool own =
+        search->queries->values == search->library->values && count >= search->library->count;
+    const size_t placed = own ? search->library->count : 0;
+    uint32_t *ends = starts + 1;
     for (size_t i = 0; i < count; i++)
-        order[i] = (uint32_t)i;
-    const size_t packets = (size_t)(form_packets(search, 0, order, 0, count, starts + 1) - starts);
+        order[i] = i < placed ? search->tree.indices[i] : (uint32_t)i;
+    for (size_t first = 0; first < placed; first += LANES)
+        *ends++ = (uint32_t)(first + LANES < placed ? first + LANES : placed);
+    const size_t packets = (size_t)(form_packets(search, 0, order, placed, count, ends) - starts);
     bool failed = false;
 #pragma omp parallel if (count * search->wanted > FEWEST_FOR_THREADS) reduction(| : failed)
     {
@@ -274,7 +289,7 @@ enum status neighbors_find(const struct points *library, const struct points *qu
     struct search search = {{0}, library, queries, wanted, (double)exclusion, indices, distances};
     enum status status = tree_build(library, &search.tree);
     uint32_t *order = calloc(queries->count, sizeof *order);
-    uint32_t *starts = calloc(search.tree.leaves + queries->count / LANES + 2, sizeof *starts);
+    uint32_t *starts = calloc(search.tree.leaves + queries->count / LANES + 3, sizeof *starts);
     if (status == STATUS_OK)
         status = order && starts ? search_all(&search, order, starts) : STATUS_NO_MEMORY;
     free(order);

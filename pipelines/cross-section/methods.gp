@@ -6,7 +6,7 @@ array libraries[2] = [STATS_min_y, STATS_max_y]
 eval canvas(480)
 unset key
 set xrange [0.4:4.6]
-set xtics scale 0 ()
+set xtics scale 0 font ",11" ()
 do for [m = 1:4] { set xtics add (word(methods, m) m) }
 set ylabel "held-out rho"
 set ytics 0.1

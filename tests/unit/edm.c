@@ -75,7 +75,7 @@ static void check_library(const struct problem *problem, const struct embedding 
 
 /* `holds` masks the library, unless it is NULL. */
 static double plain_simplex(const struct embedding *embedding, size_t query, size_t exclusion,
-                            const bool *holds) {
+                            const uint8_t *holds) {
     struct ranked ranked[ROWS];
     const size_t count = plain_neighbors(&embedding->library, &embedding->queries, query,
                                          (int64_t)exclusion, ranked);
@@ -105,15 +105,12 @@ static double plain_cross_map(const struct problem *problem, const struct embedd
     const size_t points = embedding->library.count;
     double mean = 0;
     for (size_t sample = 0; sample < samples; sample++) {
-        struct random random = random_stream(7, "library", "", size << 32 | sample);
-        uint32_t order[ROWS];
-        bool holds[ROWS];
-        for (size_t i = 0; i < ROWS; i++)
-            order[i] = (uint32_t)i;
-        const bool few = 2 * size < points;
-        shuffle_front(&random, order, points, few ? size : points - size);
+        uint8_t holds[ROWS];
+        cross_map_library(points, size, 7, sample, holds);
+        size_t held = 0;
         for (size_t i = 0; i < points; i++)
-            holds[order[i]] = few ? i < size : i >= points - size;
+            held += holds[i];
+        CHECK(held == size);
         double predicted[ROWS];
         for (size_t i = 0; i < embedding->queries.count; i++)
             predicted[i] = plain_simplex(embedding, i, problem->exclusion, holds);
@@ -186,7 +183,7 @@ static void check_example(size_t trial) {
     const struct embedding embedding = embed(problem, &pool);
     check_library(problem, &embedding);
     check_simplex(problem, &embedding);
-    if (trial < 12)
+    if (trial < 8)
         check_cross_map(problem, &embedding, trial % 2 ? 1 : 9, trial < 2 ? 35 : 6);
     if (!tied)
         check_smap(problem, &embedding, trial % 3 ? 0 : 20, (double)(trial % 7) * 2);

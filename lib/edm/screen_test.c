@@ -1,0 +1,153 @@
+#include "edm/screen_test.h"
+
+#include "edm/significance.h"
+#include "edm/surrogate.h"
+
+#include <gsl/gsl_sort.h>
+#include <math.h>
+#include <string.h>
+
+enum { ENOUGH_AS_GOOD = 10, FIRST_ROUND = 3 * TRIAL_LANES, LARGEST_ROUND = 8 * FIRST_ROUND };
+
+/* The permutation test is exact with any number of draws. More add power, which few rows need. */
+static size_t test_draws(const struct screen *screen) {
+    const size_t draws = mixture_count(screen) ? 1 + 800 / screen->samples->count : 1;
+    return draws < 8 ? draws : 8;
+}
+
+/* Writes the test's sets of mixtures without the candidate and its relatives. If that leaves no
+ * column, one of noise keeps the draws apart. */
+static enum status mix_strangers(const struct screen *screen, size_t candidate, double *mixtures) {
+    const struct samples *samples = screen->samples;
+    const size_t rows = samples->count;
+    struct pool pool = {0};
+    bool *allowed = POOL_TAKE(&pool, samples->columns, bool);
+    bool any = false;
+    for (size_t k = 0; k < samples->columns && allowed; k++) {
+        allowed[k] = k != screen->target && k != candidate &&
+                     !significance_related(screen->ranks + candidate * rows,
+                                           screen->ranks + k * rows, rows, rows);
+        any |= allowed[k];
+    }
+    for (size_t draw = 0; draw < test_draws(screen) && allowed && mixture_count(screen); draw++) {
+        double *own = mixtures + draw * mixture_count(screen) * rows;
+        struct random random = random_stream(screen->seed, "mixtures", "", draw);
+        pool_note(&pool, samples_mix(samples, screen->settings->coordinates, allowed, random,
+                                     mixture_count(screen), own));
+        for (size_t row = 0; row < rows && !any; row++)
+            own[row] = random_normal(&random);
+    }
+    return pool_close(&pool);
+}
+
+/* One sequential test of a candidate against stand-ins of one kind. */
+struct test {
+    const struct screen *screen;
+    struct samples samples; /* with the ranks of the response, so that its peaks do not decide */
+    const double *values, *sorted; /* of the candidate */
+    const double *mixtures;
+    enum surrogate_kind kind;
+    size_t family;
+    struct random random;
+};
+
+/* A neighbour search feels the shape of a distribution, so the first family of phase surrogates
+ * takes the candidate's own values, rank for rank. That roughens them; the second is left alone. */
+static void fill_trials(struct test *test, const struct trials *trials, size_t first,
+                        struct pool *pool) {
+    const size_t rows = trials->rows;
+    double *drawn = POOL_TAKE(pool, (trials->count - first) * rows, double);
+    size_t *order = POOL_TAKE(pool, rows, size_t);
+    if (pool->status != STATUS_OK)
+        return;
+    pool_note(pool, surrogates_draw(test->kind, 0, test->family, &(struct timeline){.rows = rows},
+                                    test->values, &test->random, trials->count - first, drawn));
+    trials_set(trials, 0, test->values, NULL);
+    for (size_t trial = first; trial < trials->count; trial++, drawn += rows) {
+        if (test->kind == SURROGATE_PHASE && test->family == 0) {
+            gsl_sort_index(order, drawn, 1, rows);
+            for (size_t i = 0; i < rows; i++)
+                drawn[order[i]] = test->sorted[i];
+        }
+        trials_set(trials, trial, drawn, NULL);
+    }
+}
+
+/* Writes `count` summed NRMSEs: of the candidate itself before `first`, then of new stand-ins. */
+static enum status score_round(struct test *test, size_t first, size_t count, double *sums) {
+    const struct screen *screen = test->screen;
+    const struct samples *samples = &test->samples;
+    struct pool pool = {0};
+    const struct trials trials = trials_create(samples->count, count, &pool);
+    double *nrmse = POOL_TAKE(&pool, count, double);
+    memset(sums, 0, count * sizeof *sums);
+    fill_trials(test, &trials, first, &pool);
+    for (size_t draw = 0; draw < test_draws(screen) && pool.status == STATUS_OK; draw++) {
+        const struct shared shared =
+            share(screen, test->mixtures + draw * mixture_count(screen) * samples->count);
+        pool_note(&pool, trials_score(samples, shared.columns, shared.count, &trials, nrmse));
+        for (size_t i = 0; i < count; i++)
+            sums[i] += nrmse[i];
+    }
+    return pool_close(&pool);
+}
+
+static enum status run_test(struct test *test, double *p) {
+    const size_t most = test->screen->settings->permutations;
+    double observed = NAN;
+    size_t as_good = 0;
+    size_t tried = 0;
+    for (size_t round = FIRST_ROUND; tried < most && as_good < ENOUGH_AS_GOOD;) {
+        double sums[LARGEST_ROUND];
+        const size_t first = tried == 0;
+        const size_t count = first + most - tried < round ? first + most - tried : round;
+        const enum status status = score_round(test, first, count, sums);
+        if (status != STATUS_OK)
+            return status;
+        observed = first ? sums[0] : observed;
+        for (size_t i = first; i < count && as_good < ENOUGH_AS_GOOD; i++, tried++)
+            as_good += sums[i] > observed ? 0 : 1;
+        round = as_good == 0 || 3 * round > LARGEST_ROUND ? LARGEST_ROUND : 3 * round;
+    }
+    *p = as_good == ENOUGH_AS_GOOD ? (double)as_good / (double)tried
+                                   : (double)(as_good + 1) / (double)(tried + 1);
+    return STATUS_OK;
+}
+
+static bool looks_serial(const struct screen *screen, size_t column) {
+    const size_t rows = screen->samples->count;
+    const double *ranks = screen->ranks + column * rows;
+    return significance_related(ranks, ranks + 1, rows - 1, rows);
+}
+
+enum status screen_test(const struct screen *screen, size_t candidate, double *p) {
+    const size_t rows = screen->samples->count;
+    const enum screen_null null = screen->settings->null;
+    const bool serial = null == SCREEN_AUTO ? looks_serial(screen, candidate) &&
+                                                  looks_serial(screen, screen->target)
+                                            : null == SCREEN_PHASE;
+    struct pool pool = {0};
+    double *mixtures = POOL_TAKE(&pool, test_draws(screen) * mixture_count(screen) * rows, double);
+    double *sorted = POOL_TAKE(&pool, rows, double);
+
+    if (pool.status != STATUS_OK)
+        return pool_close(&pool);
+    struct test test = {screen,
+                        *screen->samples,
+                        samples_column(screen->samples, candidate),
+                        sorted,
+                        mixtures,
+                        serial ? SURROGATE_PHASE : SURROGATE_SHUFFLE,
+                        0,
+                        random_stream(screen->seed, "permutations", "", candidate)};
+    test.samples.response = screen->response_ranks;
+    gsl_sort(memcpy(sorted, test.values, rows * sizeof *sorted), 1, rows);
+    pool_note(&pool, mix_strangers(screen, candidate, mixtures));
+    *p = 0;
+    for (; test.family < surrogate_families(test.kind) && pool.status == STATUS_OK; test.family++) {
+        double own = 1;
+        pool_note(&pool, run_test(&test, &own));
+        *p = fmax(*p, own);
+    }
+    return pool_close(&pool);
+}
