@@ -42,9 +42,9 @@ logistic() {
     matches smap_block3sp_coef edm-smap --columns x_t,y_t,z_t --embedded --theta 2 --predict 1:197 "$SERIES/block_3sp.csv"
     matches smap_lorenz_split edm-smap --columns V1 -E 4 --theta 3 --library 1:300 --predict 401:500 --neighbors 295 "$SERIES/LorenzData1000.csv"
     matches smap_paramecium_exclusion edm-smap --target didinium --embedded --theta 1.5 --exclusion 2 --predict 1:70 "$SERIES/paramecium_didinium.csv"
-    expected=$EXPECTED/edm/rho_by_theta_tentmapnoise.tsv
-    edm-smap -E 2 --theta "$(column theta "$expected" | paste -sd ,)" --library 1:300 --predict 1:299 --summary "$SERIES/TentMapNoise.csv" >sweep.tsv
-    same_column rho sweep.tsv "$expected" 1e-9
+    reference=$EXPECTED/edm/rho_by_theta_tentmapnoise.tsv
+    edm-smap -E 2 --theta "$(column theta "$reference" | paste -sd ,)" --library 1:300 --predict 1:299 --summary "$SERIES/TentMapNoise.csv" >sweep.tsv
+    same_column rho sweep.tsv "$reference" 1e-9
     views=(edm-multiview --columns 'x_t,y_t,z_t' -E 3 --library 1:100 --predict 101:197 "$SERIES/block_3sp.csv")
     matches multiview_block3sp "${views[@]}"
     equal "$("${views[@]}" --views | where rank 1 | column view)" 'x_t(t-0),z_t(t-0),x_t(t-1)'
@@ -60,15 +60,15 @@ logistic() {
 ccm_full_anchovy_sst sardine_anchovy_sst.csv anchovy np_sst 3
 ccm_full_lorenz LorenzData1000.csv V1 V3 5
 END
-    expected=$EXPECTED/edm/ccm_by_libsize_anchovy_sst.tsv
+    reference=$EXPECTED/edm/ccm_by_libsize_anchovy_sst.tsv
     edm-ccm --columns anchovy,np_sst -E 3 --sizes 10:80:10 --samples 1000 "$SERIES/sardine_anchovy_sst.csv" >curves.tsv
     for pair in anchovy:np_sst np_sst:anchovy; do
         where cause "${pair#*:}" curves.tsv >curve.tsv
-        equal "$(cells size curve.tsv)" "$(cells LibSize "$expected")"
-        same_column rho_sd curve.tsv "$expected" 0.015 "${pair}_sd"
+        equal "$(cells size curve.tsv)" "$(cells LibSize "$reference")"
+        same_column rho_sd curve.tsv "$reference" 0.015 "${pair}_sd"
         while read -r ours theirs sd; do
             near "$ours" "$theirs" "4 * $sd * sqrt(2 / 1000) + 1e-9"
-        done < <(paste <(column rho curve.tsv) <(column "$pair" "$expected") <(column "${pair}_sd" "$expected"))
+        done < <(paste <(column rho curve.tsv) <(column "$pair" "$reference") <(column "${pair}_sd" "$reference"))
     done
 }
 
@@ -193,6 +193,7 @@ independent_pairs() {
         equal "$(tsv 'x y' | "$tool" --columns x,y -E 2 | wc -l)" 1
     done
     refuses 1 "needs two columns that vary" edm-ccm short.tsv
+    refuses 2 "a library of 3 is too small for 5 neighbours" edm-ccm -E 4 --sizes 3,50 <(logistic)
     refuses 2 "is not a list of rows" edm-simplex --library 0:5 short.tsv
     refuses 1 "none of the rows to predict from" edm-simplex --predict 9:12 short.tsv
     refuses 2 "above the limit" edm-multiview -E 40 --view-size 10 <(logistic)

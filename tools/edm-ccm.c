@@ -65,6 +65,10 @@ static void check_rows(const struct task *task) {
     if (task->causes.count == 1 && task->effects.count == 1 &&
         task->causes.items[0] == task->effects.items[0])
         cli_fail("%s: cross mapping needs two columns that vary", data->table->path);
+    for (size_t group = 0; group < data->groups.count; group++)
+        if (groups_size(&data->groups, group) * task->plan.surrogates > CCM_MOST_SURROGATE_VALUES)
+            cli_misuse("--surrogates: rows times surrogates is above the limit of %d",
+                       CCM_MOST_SURROGATE_VALUES);
     if (data->groups.count != 1)
         return;
     struct problem problem = data->items->problem;
@@ -80,6 +84,9 @@ static void check_rows(const struct task *task) {
         cli_fail(
             "%s: the library is too small: at E = %zu it has %zu usable row%s, and %zu are needed",
             data->table->path, lags, usable, plural(usable), needed);
+    if (task->plan.sizes && task->plan.sizes[0] + 1 < needed)
+        cli_misuse("--sizes: a library of %zu is too small for %zu neighbours", task->plan.sizes[0],
+                   needed - 1);
     if (task->plan.null == SURROGATE_SEASONAL && problem.timeline.rows < 2 * task->plan.period)
         cli_fail("%s: --period %zu needs at least twice as many rows", data->table->path,
                  task->plan.period);

@@ -68,7 +68,7 @@ static void fill_batch(const struct ccm_plan *plan, struct batch *batch, struct 
     pool_note(pool, failed ? STATUS_NO_MEMORY : STATUS_OK);
 }
 
-/* Writes distinct sizes, cut to the usable rows, and returns how many. */
+/* Writes distinct sizes, between the neighbours and the usable rows, and returns how many. */
 static size_t choose_sizes(const struct ccm_plan *plan, size_t neighbors, size_t usable,
                            size_t *sizes) {
     size_t count = 0;
@@ -77,7 +77,7 @@ static size_t choose_sizes(const struct ccm_plan *plan, size_t neighbors, size_t
                       : plan->sizes            ? plan->sizes[i]
                       : i > 0                  ? usable * i / (CCM_USUAL_SIZES - 1)
                                                : 0;
-        size = size > neighbors || plan->sizes ? size : neighbors + 1;
+        size = size > neighbors || (plan->sizes && size == neighbors) ? size : neighbors + 1;
         size = size < usable ? size : usable;
         if (count == 0 || size > sizes[count - 1])
             sizes[count++] = size;
@@ -117,7 +117,8 @@ static enum status map_effect(const struct ccm_plan *plan, const struct batch *b
     problem.target = cause_values(plan, batch->causes[0]);
     problem.horizon = effect->horizon;
     const size_t usable = embedding_census(&problem).library;
-    const bool enough = usable > simplex_neighbors(&problem);
+    const bool enough = usable > simplex_neighbors(&problem) &&
+                        values_vary(coordinates->values, problem.timeline.rows);
     const size_t count =
         enough ? choose_sizes(plan, simplex_neighbors(&problem), usable, sizes) : 1;
     struct random random = random_stream(plan->seed, plan->names[effect->column], plan->keys, 0);

@@ -5,7 +5,7 @@
 #include "edm/embedding.h"
 #include "edm/surrogate.h"
 
-enum { CCM_USUAL_SIZES = 10 };
+enum { CCM_USUAL_SIZES = 10, CCM_MOST_SURROGATE_VALUES = 200000000 };
 
 /* One embedding of one series. */
 struct ccm_effect {
@@ -47,5 +47,5 @@ static inline size_t ccm_curve_length(const struct ccm_plan *plan) {
 enum status ccm_choose_lags(const struct ccm_plan *plan, struct ccm_effect *effects);
 
 /* Fills in a curve for each cause and then each effect. `points` starts as zeros. A pair with no
- * more usable rows than neighbours has one point, of NaN. */
+ * more usable rows than neighbours, or a constant effect, has one point, of NaN. */
 enum status ccm_run(const struct ccm_plan *plan, struct ccm_point *points);

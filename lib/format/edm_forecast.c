@@ -83,8 +83,11 @@ const struct edm_case *edm_forecast_settle(const struct edm_forecast *forecast, 
     if (item->lags == 0) {
         struct problem problem = item->problem;
         problem.neighbors = forecast->has_theta ? 0 : problem.neighbors;
-        cli_check(simplex_best_lags(problem, item->columns, item->picks.count,
-                                    forecast->options.lag, &item->lags));
+        /* Views are to be small, so the skill of all columns at once says nothing about them. */
+        const bool alone = forecast->view_size > 0;
+        cli_check(simplex_best_lags(problem, alone ? &problem.target : item->columns,
+                                    alone ? 1 : item->picks.count, forecast->options.lag,
+                                    &item->lags));
         set_lags(forecast, item, item->lags);
     }
     return item;

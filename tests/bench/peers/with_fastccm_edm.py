@@ -1,6 +1,5 @@
 import numpy as np
 from fastccm import PairwiseCCM
-
 from peers.edm_tables import DIMENSION, lagged, read, write, write_pairs
 
 

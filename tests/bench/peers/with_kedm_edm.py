@@ -1,8 +1,7 @@
 import kedm
 import numpy as np
-from scipy.stats import wilcoxon
-
 from peers.edm_tables import DIMENSION, SAMPLES, read, sizes, write, write_pairs
+from scipy.stats import wilcoxon
 
 
 def smap() -> None:

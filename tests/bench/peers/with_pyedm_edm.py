@@ -1,6 +1,5 @@
 import pandas as pd
 import pyEDM
-
 from peers.edm_tables import DIMENSION, SAMPLES, THREADS, read, sizes, write
 
 

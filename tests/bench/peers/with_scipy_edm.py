@@ -1,7 +1,6 @@
 import numpy as np
-from scipy.spatial import KDTree
-
 from peers.edm_tables import DIMENSION, THREADS, lagged, read, write
+from scipy.spatial import KDTree
 
 
 def simplex() -> None:
