@@ -7,7 +7,12 @@
 #include <math.h>
 #include <string.h>
 
-enum { ENOUGH_AS_GOOD = 10, FIRST_ROUND = 3 * TRIAL_LANES, LARGEST_ROUND = 8 * FIRST_ROUND };
+enum {
+    MOST_ADJACENT = 10,
+    ENOUGH_AS_GOOD = 10,
+    FIRST_ROUND = 3 * TRIAL_LANES,
+    LARGEST_ROUND = 8 * FIRST_ROUND
+};
 
 /* The permutation test is exact with any number of draws. More add power, which few rows need. */
 static size_t test_draws(const struct screen *screen) {
@@ -51,8 +56,8 @@ struct test {
     struct random random;
 };
 
-/* A neighbour search feels the shape of a distribution, so the first family of phase surrogates
- * takes the candidate's own values, rank for rank. That roughens them; the second is left alone. */
+/* A neighbour search feels the shape of a distribution, so wrapped surrogates take the candidate's
+ * own values, rank for rank. That roughens them, so mirrored ones are left alone. */
 static void fill_trials(struct test *test, const struct trials *trials, size_t first,
                         struct pool *pool) {
     const size_t rows = trials->rows;
@@ -64,7 +69,7 @@ static void fill_trials(struct test *test, const struct trials *trials, size_t f
                                     test->values, &test->random, trials->count - first, drawn));
     trials_set(trials, 0, test->values, NULL);
     for (size_t trial = first; trial < trials->count; trial++, drawn += rows) {
-        if (test->kind == SURROGATE_PHASE && test->family == 0) {
+        if (test->kind == SURROGATE_PHASE && test->family == SURROGATE_WRAPPED) {
             gsl_sort_index(order, drawn, 1, rows);
             for (size_t i = 0; i < rows; i++)
                 drawn[order[i]] = test->sorted[i];
@@ -141,6 +146,10 @@ enum status screen_test(const struct screen *screen, size_t candidate, double *p
                         0,
                         random_stream(screen->seed, "permutations", "", candidate)};
     test.samples.response = screen->response_ranks;
+    /* Any smooth candidate points to the adjacent rows, which would reward smoothness alone. */
+    const size_t adjacent = rows / 10 < MOST_ADJACENT ? rows / 10 : MOST_ADJACENT;
+    if (serial && test.samples.exclusion < adjacent)
+        test.samples.exclusion = adjacent;
     gsl_sort(memcpy(sorted, test.values, rows * sizeof *sorted), 1, rows);
     pool_note(&pool, mix_strangers(screen, candidate, mixtures));
     *p = 0;

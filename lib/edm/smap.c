@@ -276,7 +276,7 @@ enum status smap_best_theta(const struct embedding *embedding, size_t neighbors,
     }
     double highest = -INFINITY;
     *best = 0;
-    for (size_t i = 0; i < count && pool.status == STATUS_OK; i++) {
+    for (size_t i = 0; i < count && results && pool.status == STATUS_OK; i++) {
         const double rho =
             skill_of(scored.observed, results[i].predicted, scored.queries.count).rho;
         *best = rho > highest ? i : *best;

@@ -35,6 +35,22 @@ static enum status draw_shuffled(const double *values, size_t rows, struct rando
     return pool_close(&pool);
 }
 
+/* Shifts of less than a tenth are left out, because they would keep a true link. */
+static enum status draw_shifted(const double *values, size_t rows, struct random *random,
+                                size_t count, double *surrogates, size_t stride) {
+    struct pool pool = {0};
+    const struct known known = find_known(values, rows, &pool);
+    const size_t least = (known.count + 9) / 10;
+    for (size_t drawn = 0; drawn < count && known.count > 1; drawn++) {
+        size_t from = least + random_below(random, known.count - 2 * least + 1);
+        for (size_t i = 0; i < known.count; i++) {
+            surrogates[drawn * stride + known.rows[i]] = known.values[from];
+            from = from + 1 < known.count ? from + 1 : 0;
+        }
+    }
+    return pool_close(&pool);
+}
+
 /* The longest length up to `most` whose factors GSL transforms quickly. */
 static size_t smooth_length(size_t most) {
     for (size_t length = most;; length--) {
@@ -188,8 +204,11 @@ enum status surrogates_draw(enum surrogate_kind kind, size_t period, size_t fami
     }
     for (size_t first = 0, end; first < rows; first = end) {
         end = replicate_end(timeline, first);
-        pool_note(&pool, draw_phases(rest + first, end - first, family == 1, random, count,
-                                     surrogates + first, rows));
+        pool_note(&pool, family == SURROGATE_SHIFTED
+                             ? draw_shifted(rest + first, end - first, random, count,
+                                            surrogates + first, rows)
+                             : draw_phases(rest + first, end - first, family == SURROGATE_MIRRORED,
+                                           random, count, surrogates + first, rows));
     }
     if (timeline->replicates)
         pool_note(&pool, trade_replicates(timeline, rest, random, count, surrogates));

@@ -14,11 +14,17 @@ enum surrogate_kind {
     SURROGATE_SHUFFLE,
 };
 
-/* A spectrum supposes that the series goes on somehow. If it starts over (family 0), the jump makes
- * surrogates of a drifting series too rough. If it is mirrored (family 1), the fold makes those of
- * a cycle too irregular. Either fault makes p too small, so a test takes the larger of the two. */
+/* No one family of surrogates suits all series, and one that does not suit makes p too small, so a
+ * test takes the largest p of several. */
+enum surrogate_family {
+    SURROGATE_WRAPPED,  /* the spectrum as it is; too rough for a series that drifts */
+    SURROGATE_MIRRORED, /* that of the series and its mirror image; too irregular for a cycle */
+    SURROGATE_SHIFTED, /* all phases turn in step, which keeps a nonlinear shape but cuts it once */
+    SURROGATE_FAMILIES,
+};
+
 static inline size_t surrogate_families(enum surrogate_kind kind) {
-    return kind == SURROGATE_SHUFFLE ? 1 : 2;
+    return kind == SURROGATE_SHUFFLE ? 1 : SURROGATE_FAMILIES;
 }
 
 /* Writes `count` surrogates, one after the other. Only the seasonal kind needs a period. */

@@ -66,10 +66,11 @@ KERNEL void order_rows(struct walk *walk, size_t row, size_t first, size_t end) 
     int32_t *restrict buckets = walk->buckets;
     memset(unordered, 0, rows * sizeof *unordered);
     for (const float *column = walk->columns; column < walk->columns + walk->dimension * rows;
-         column += rows)
+         column += rows) {
 #pragma omp simd
         for (size_t i = 0; i < rows; i++)
             unordered[i] += (column[i] - column[row]) * (column[i] - column[row]);
+    }
 #pragma omp simd
     for (size_t i = 0; i < rows; i++) {
         const int32_t bucket = (bits_of(unordered[i]) >> BUCKET_SHIFT) - FIRST_BUCKET;

@@ -195,7 +195,7 @@ static void check_trials(size_t trial) {
     enum { COLUMNS = 20 };
     struct random random = random_stream(1, "trials", "", trial);
     const size_t rows = 10 + random_below(&random, ROWS - 10);
-    double values[COLUMNS * ROWS], response[ROWS], nrmse[COLUMNS];
+    double values[COLUMNS * ROWS] = {0}, response[ROWS], nrmse[COLUMNS];
     uint32_t ids[ROWS];
     for (size_t i = 0; i < COLUMNS * rows; i++)
         values[i] = random_normal(&random);
@@ -245,8 +245,8 @@ static void check_surrogates(void) {
     }
     struct example example;
     draw_example(1, false, &example);
-    for (unsigned kind = 0; kind < 6; kind++) {
-        CHECK(!surrogates_draw((enum surrogate_kind)(kind / 2), 4, kind % 2,
+    for (unsigned kind = 0; kind < 9; kind++) {
+        CHECK(!surrogates_draw((enum surrogate_kind)(kind / 3), 4, kind % 3,
                                &example.problem.timeline, example.x, &random, 1, drawn));
         for (size_t i = 0; i < ROWS; i++)
             CHECK(!isnan(drawn[i]) == !isnan(example.x[i]));
