@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum {
-    MOST_ADJACENT = 10,
+
     ENOUGH_AS_GOOD = 10,
     FIRST_ROUND = 3 * TRIAL_LANES,
     LARGEST_ROUND = 8 * FIRST_ROUND
@@ -20,6 +20,12 @@ static size_t test_draws(const struct screen *screen) {
     return draws < 8 ? draws : 8;
 }
 
+static double autocorrelation(const struct screen *screen, size_t column) {
+    const size_t rows = screen->samples->count;
+    const double *ranks = screen->ranks + column * rows;
+    return skill_of(ranks, ranks + 1, rows - 1).rho;
+}
+
 /* Writes the test's sets of mixtures without the candidate and its relatives. If that leaves no
  * column, one of noise keeps the draws apart. */
 static enum status mix_strangers(const struct screen *screen, size_t candidate, double *mixtures) {
@@ -28,10 +34,14 @@ static enum status mix_strangers(const struct screen *screen, size_t candidate, 
     struct pool pool = {0};
     bool *allowed = POOL_TAKE(&pool, samples->columns, bool);
     bool any = false;
+    /* Autocorrelated columns hold fewer independent rows (Bartlett 1935). */
+    const double own_memory = autocorrelation(screen, candidate);
     for (size_t k = 0; k < samples->columns && allowed; k++) {
-        allowed[k] = k != screen->target && k != candidate &&
-                     !significance_related(screen->ranks + candidate * rows,
-                                           screen->ranks + k * rows, rows, rows);
+        const double memory = fmax(own_memory * autocorrelation(screen, k), 0);
+        allowed[k] =
+            k != screen->target && k != candidate &&
+            !significance_related(screen->ranks + candidate * rows, screen->ranks + k * rows, rows,
+                                  rows, (1 - memory) / (1 + memory));
         any |= allowed[k];
     }
     for (size_t draw = 0; draw < test_draws(screen) && allowed && mixture_count(screen); draw++) {
@@ -122,7 +132,7 @@ static enum status run_test(struct test *test, double *p) {
 static bool looks_serial(const struct screen *screen, size_t column) {
     const size_t rows = screen->samples->count;
     const double *ranks = screen->ranks + column * rows;
-    return significance_related(ranks, ranks + 1, rows - 1, rows);
+    return significance_related(ranks, ranks + 1, rows - 1, rows, 1);
 }
 
 enum status screen_test(const struct screen *screen, size_t candidate, double *p) {
@@ -146,10 +156,7 @@ enum status screen_test(const struct screen *screen, size_t candidate, double *p
                         0,
                         random_stream(screen->seed, "permutations", "", candidate)};
     test.samples.response = screen->response_ranks;
-    /* Any smooth candidate points to the adjacent rows, which would reward smoothness alone. */
-    const size_t adjacent = rows / 10 < MOST_ADJACENT ? rows / 10 : MOST_ADJACENT;
-    if (serial && test.samples.exclusion < adjacent)
-        test.samples.exclusion = adjacent;
+
     gsl_sort(memcpy(sorted, test.values, rows * sizeof *sorted), 1, rows);
     pool_note(&pool, mix_strangers(screen, candidate, mixtures));
     *p = 0;

@@ -66,7 +66,8 @@ enum status significance_wilcoxon(const double *differences, size_t count, doubl
     return pool_close(&pool);
 }
 
-static bool grid_is_uneven(const double *one, const double *other, size_t count, size_t highest) {
+static bool grid_is_uneven(const double *one, const double *other, size_t count, size_t highest,
+                           double worth) {
     const size_t bins = (size_t)fmin(MOST_BINS, fmax(2, sqrt((double)count / 5)));
     const double scale = (double)bins / (double)highest;
     double cells[MOST_BINS][MOST_BINS] = {{0}}, rows[MOST_BINS] = {0}, columns[MOST_BINS] = {0};
@@ -88,11 +89,13 @@ static bool grid_is_uneven(const double *one, const double *other, size_t count,
         }
     }
     const double freedom = (filled_rows - 1) * (filled_columns - 1);
+    statistic = freedom + (statistic - freedom) * worth;
     return freedom > 0 && statistic > freedom && gsl_cdf_chisq_Q(statistic, freedom) < LEVEL;
 }
 
-bool significance_related(const double *one, const double *other, size_t count, size_t highest) {
+bool significance_related(const double *one, const double *other, size_t count, size_t highest,
+                          double worth) {
     const double rho = skill_of(one, other, count).rho;
-    return erfc(fabs(rho) * sqrt((double)(count - 1) / 2)) < LEVEL ||
-           grid_is_uneven(one, other, count, highest);
+    return erfc(fabs(rho) * sqrt(worth * (double)(count - 1) / 2)) < LEVEL ||
+           grid_is_uneven(one, other, count, highest, worth);
 }

@@ -18,5 +18,7 @@ enum status significance_wilcoxon(const double *differences, size_t count, doubl
 enum status significance_rank(double *values, size_t count);
 
 /* Whether two columns of ranks out of `highest` look related, at about the 2% level: by their
- * correlation, or by a chi-squared test on a grid, which also sees curved relations. */
-bool significance_related(const double *one, const double *other, size_t count, size_t highest);
+ * correlation, or by a chi-squared test on a grid, which also sees curved relations. `worth` is
+ * what a row counts for, 1 if rows are independent. */
+bool significance_related(const double *one, const double *other, size_t count, size_t highest,
+                          double worth);
