@@ -17,7 +17,7 @@ static const struct about about = {
               "--summary, a row per pair for the whole library: gain is its rho less that of the "
               "smallest, and q is p adjusted for the pairs of the group (Benjamini-Hochberg).",
     .example = "gen-dynamics --model logistic --rows 400 | edm-ccm --surrogates 999 --summary",
-    .source = "Sugihara et al. (2012), Science 338, 496, as in pyEDM.",
+    .source = "Sugihara et al. (2012), as in pyEDM.",
 };
 
 struct task {

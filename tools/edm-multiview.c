@@ -16,7 +16,7 @@ static const struct about about = {
               "--summary, dimension horizon rho mae rmse n. With --views, rank view rho mae rmse.",
     .example = "gen-dynamics --rows 200 --every 0.1 --noise 0.2 |\n"
                "    edm-multiview --target x -E 3 --library 1:100 --predict 101:200 --summary",
-    .source = "Ye and Sugihara (2016), Science 353, 922, as in pyEDM.",
+    .source = "Ye and Sugihara (2016), as in pyEDM.",
 };
 
 struct task {

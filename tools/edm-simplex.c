@@ -11,7 +11,7 @@ static const struct about about = {
               "settings that were swept or chosen. With --summary, dimension horizon rho mae rmse "
               "n.",
     .example = "gen-dynamics --model logistic | edm-simplex --columns y -E 1:10 --summary",
-    .source = "Sugihara and May (1990), Nature 344, 734, as in pyEDM.",
+    .source = "Sugihara and May (1990), as in pyEDM.",
 };
 
 static void predict(void *context, size_t index, struct output *output) {

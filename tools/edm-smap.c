@@ -14,7 +14,7 @@ static const struct about about = {
               "columns at t, then at t - lag, and so on. With --summary, dimension horizon theta "
               "rho mae rmse n.",
     .example = "gen-dynamics --model logistic --noise 0.1 | edm-smap --columns x --summary",
-    .source = "Sugihara (1994), Phil. Trans. R. Soc. A 348, 477, as in pyEDM.",
+    .source = "Sugihara (1994), as in pyEDM.",
 };
 
 struct task {
