@@ -1,0 +1,104 @@
+#include "edm/screen.h"
+
+#include "edm/screen_test.h"
+#include "edm/significance.h"
+#include "num/stats.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Writes one draw's differences in NRMSE, `projections` apart. */
+static enum status compare_draw(const struct screen *screen, size_t draw, double *differences) {
+    const struct samples *samples = screen->samples;
+    const size_t rows = samples->count;
+    const size_t count = screen->count;
+    const bool replace = screen->settings->reference == SCREEN_REPLACE;
+    struct pool pool = {0};
+    const struct trials trials = trials_create(rows, replace ? 2 * count : count, &pool);
+    double *mixtures = POOL_TAKE(&pool, mixture_count(screen) * rows, double);
+    double *nrmse = POOL_TAKE(&pool, 2 * count, double);
+    bool *allowed = POOL_TAKE(&pool, samples->columns, bool);
+    uint32_t *order = POOL_TAKE(&pool, rows, uint32_t);
+    if (pool.status != STATUS_OK)
+        return pool_close(&pool);
+    for (size_t k = 0; k < samples->columns; k++)
+        allowed[k] = k != screen->target;
+    pool_note(&pool, samples_mix(samples, screen->settings->coordinates, allowed,
+                                 random_stream(screen->seed, "mixtures", "", draw),
+                                 mixture_count(screen), mixtures));
+    struct random random = random_stream(screen->seed, "reference", "", draw);
+    for (size_t row = 0; row < rows; row++)
+        order[row] = (uint32_t)row;
+    random_shuffle(&random, order, rows);
+    for (size_t i = 0; i < count; i++) {
+        const double *values = samples_column(samples, screen->candidates[i]);
+        trials_set(&trials, i, values, NULL);
+        if (replace)
+            trials_set(&trials, count + i, values, order);
+    }
+    const struct shared shared = share(screen, mixtures);
+    pool_note(&pool, trials_score(samples, shared.columns, shared.count, &trials, nrmse));
+    struct skill without = {0};
+    if (!replace)
+        pool_note(&pool, samples_skill(samples, shared.columns, shared.count, false, &without));
+    for (size_t i = 0; i < count; i++)
+        differences[i * screen->settings->projections] =
+            nrmse[i] - (replace ? nrmse[count + i] : without.nrmse);
+    return pool_close(&pool);
+}
+
+static enum status conclude(const struct screen *screen, size_t index, double *differences,
+                            struct screen_result *result) {
+    const size_t draws = screen->settings->projections;
+    const size_t candidate = screen->candidates[index];
+    const struct samples *samples = screen->samples;
+    const struct moments moments = stats_moments(differences, draws, 1);
+    *result = (struct screen_result){NAN, NAN, NAN, NAN};
+    if (isnan(moments.mean) || !values_vary(samples_column(samples, candidate), samples->count))
+        return STATUS_OK;
+    const enum status status = significance_wilcoxon(differences, draws, &result->wilcoxon_p);
+    result->delta_sd = moments.deviation;
+    result->delta_nrmse = stats_median(differences, draws);
+    return status == STATUS_OK && screen->settings->permutations
+               ? screen_test(screen, candidate, &result->p)
+               : status;
+}
+
+enum status screen_run(const struct samples *samples, const struct screen_settings *settings,
+                       size_t target, const size_t *candidates, size_t count, uint64_t seed,
+                       struct screen_result *results) {
+    const size_t draws = settings->projections;
+    const size_t rows = samples->count;
+    struct pool pool = {0};
+    const struct screen screen = {samples,
+                                  settings,
+                                  target,
+                                  candidates,
+                                  count,
+                                  seed,
+                                  POOL_TAKE(&pool, samples->columns * rows, double),
+                                  POOL_TAKE(&pool, rows, double)};
+    double *differences = POOL_TAKE(&pool, count * draws, double);
+    if (pool.status != STATUS_OK)
+        return pool_close(&pool);
+    memcpy(screen.response_ranks, samples->response, rows * sizeof(double));
+    pool_note(&pool, significance_rank(screen.response_ranks, rows));
+    standardize(screen.response_ranks, rows, rows);
+    memcpy(screen.ranks, samples->values, samples->columns * rows * sizeof(double));
+    bool failed = false;
+#pragma omp parallel reduction(| : failed)
+    {
+#pragma omp for schedule(dynamic)
+        for (size_t k = 0; k < (settings->permutations ? samples->columns : 0); k++)
+            failed |= significance_rank(screen.ranks + k * rows, rows) != STATUS_OK;
+#pragma omp for schedule(dynamic)
+        for (size_t draw = 0; draw < draws; draw++)
+            failed |= compare_draw(&screen, draw, differences + draw) != STATUS_OK;
+    }
+    const size_t ready = failed ? 0 : count;
+#pragma omp parallel for schedule(dynamic) reduction(| : failed)
+    for (size_t i = 0; i < ready; i++)
+        failed |= conclude(&screen, i, differences + i * draws, &results[i]) != STATUS_OK;
+    pool_note(&pool, failed ? STATUS_NO_MEMORY : STATUS_OK);
+    return pool_close(&pool);
+}

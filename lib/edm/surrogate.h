@@ -1,0 +1,33 @@
+/* Surrogates: series that are like a given one, but unrelated to anything else. Each holds missing
+ * values where the original does. */
+#pragma once
+
+#include "edm/embedding.h"
+#include "num/random.h"
+
+enum surrogate_kind {
+    /* The same spectrum, with random phases (Theiler et al. 1992). Replicates are done
+     * one by one, and those of one length also trade places. */
+    SURROGATE_PHASE,
+    /* The mean of each place in the period, plus such a surrogate of what is left. */
+    SURROGATE_SEASONAL,
+    SURROGATE_SHUFFLE,
+};
+
+/* No one family of surrogates suits all series, and one that does not suit makes p too small, so a
+ * test takes the largest p of several. */
+enum surrogate_family {
+    SURROGATE_WRAPPED,  /* the spectrum as it is; too rough for a series that drifts */
+    SURROGATE_MIRRORED, /* that of the series and its mirror image; too irregular for a cycle */
+    SURROGATE_SHIFTED, /* all phases turn in step, which keeps a nonlinear shape but cuts it once */
+    SURROGATE_FAMILIES,
+};
+
+static inline size_t surrogate_families(enum surrogate_kind kind) {
+    return kind == SURROGATE_SHUFFLE ? 1 : SURROGATE_FAMILIES;
+}
+
+/* Writes `count` surrogates, one after the other. Only the seasonal kind needs a period. */
+enum status surrogates_draw(enum surrogate_kind kind, size_t period, size_t family,
+                            const struct timeline *timeline, const double *values,
+                            struct random *random, size_t count, double *surrogates);
