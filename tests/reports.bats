@@ -43,6 +43,8 @@ check() {
 @test "report of larc" { check larc; }
 @test "report of percolation" { check percolation BINS=3 CONFUSION_STEPS=300; }
 @test "report of onset" { check onset; }
+@test "report of causality" { check causality SURROGATES=39; }
+@test "report of cross-section" { check cross-section; }
 @test "report of growth" { check growth NODES=500 RUNS=2 EVERY=0.5 ORDERS=5; }
 @test "report of sync" { check sync MAP_COUPLING=0,1 MAP_TRANSMISSION=0,1 RUNS=1; }
 @test "report of sir" { check sir; }

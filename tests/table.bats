@@ -33,6 +33,7 @@ ROWS='New York,2020-03-12,12\nNew York,2020-03-13,1.5\n'
     reads "region,date,cases\r$ROWS"
     reads 'region;date;cases\nNew York;2020-03-12;12\nNew York;2020-03-13;1,5'
     reads '  region   date cases\n"New York"  2020-03-12 12 \n"New York" 2020-03-13    1.5\n'
+    reads 'region,date,cases\nNew York\xc2\xa0,2020-03-12,\xc2\xa012\nNew York,2020-03-13,1.5\n'
     reads '"region", "date" ,cases \n" New York", 2020-03-12 ,"12"\nNew York ,2020-03-13, 1.5\n'
 }
 

@@ -13,7 +13,8 @@ static const struct about about = {
     .input = "a series: keys, a time, and one or more columns of values.",
     .output = "a row per model, in format esn/1, for esn-predict.",
     .example = "gen-cases | covid-clean | covid-transform | esn-train > models.tsv\n"
-               "esn-predict models.tsv",
+               "esn-predict models.tsv\n"
+               "gen-dynamics --model lorenz --rows 5000 | esn-train | esn-predict --horizon 250",
     .source = "Alexander (2021), PhD thesis, University of Maryland, sections 4.2.2 and 4.2.3.",
 };
 

@@ -1,9 +1,13 @@
 #include "learn/affinity.h"
 
 #include "num/large.h"
+#include "num/neighbors.h"
 #include "num/simd.h"
 
 #include <stdlib.h>
+
+/* Where a k-d tree beats comparing all pairs. */
+enum { TREE_WIDTH = 6, TREE_ROWS = 20000 };
 
 /* Each row's own neighbours, before the two directions are joined. */
 struct directed {
@@ -11,6 +15,16 @@ struct directed {
     uint32_t *neighbors;
     float *weights;
 };
+
+static enum status search_tree(const struct rows *rows, const struct directed *directed) {
+    const struct points points = {rows->count, rows->width, rows->values, NULL};
+    double *distances = large_calloc(rows->count * directed->wanted, sizeof *distances);
+    const enum status status = distances ? neighbors_find(&points, &points, directed->wanted, 0,
+                                                          directed->neighbors, distances)
+                                         : STATUS_NO_MEMORY;
+    free(distances);
+    return status;
+}
 
 /* Finds the Gaussian's precision by Newton's method on its logarithm, kept inside a bracket. Both
  * arrays are padded; `gaps` are squared distances less the smallest, over their mean. */
@@ -142,7 +156,10 @@ enum status affinities_create(const struct rows *rows, double perplexity,
     enum status status = STATUS_NO_MEMORY;
     if (directed.neighbors && directed.weights && affinities->starts && affinities->columns &&
         affinities->weights && marks)
-        status = shortlist_neighbors(rows, wanted, directed.neighbors, progress, progress_scale);
+        status =
+            rows->width <= TREE_WIDTH && count >= TREE_ROWS
+                ? search_tree(rows, &directed)
+                : shortlist_neighbors(rows, wanted, directed.neighbors, progress, progress_scale);
     if (status == STATUS_OK)
         status = weigh(rows, perplexity, &directed);
     if (status == STATUS_OK) {

@@ -33,10 +33,18 @@ static inline bool split_is_remark(const char *line) {
            (line[1] == ' ' || line[1] == *line || line[1] == '\r' || line[1] == '\n');
 }
 
-/* Takes spaces off both ends, also those that stood inside quotes. */
+static inline bool split_is_no_break_space(const char *text) {
+    return text[0] == '\xc2' && text[1] == '\xa0';
+}
+
+/* Takes spaces off both ends, also no-break ones and those that stood inside quotes. */
 static inline void split_trim(const char **text, size_t *size) {
-    for (; *size > 0 && **text == ' '; --*size)
-        ++*text;
-    while (*size > 0 && (*text)[*size - 1] == ' ')
-        --*size;
+    while (*size > 0 && (**text == ' ' || (*size > 1 && split_is_no_break_space(*text)))) {
+        const size_t width = **text == ' ' ? 1 : 2;
+        *text += width;
+        *size -= width;
+    }
+    while (*size > 0 &&
+           ((*text)[*size - 1] == ' ' || (*size > 1 && split_is_no_break_space(*text + *size - 2))))
+        *size -= (*text)[*size - 1] == ' ' ? 1 : 2;
 }
