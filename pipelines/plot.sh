@@ -7,5 +7,5 @@ if [[ $(head -n 2 "$2" | wc -l) -lt 2 ]]; then
     echo '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 900 40">'
     echo '<text x="0" y="24" font-family="sans-serif" fill="#666">Nothing to draw.</text></svg>'
 else
-    exec gnuplot --default-settings "$(dirname "$0")/style.gp" -c "$@"
+    LC_ALL=C.UTF-8 exec gnuplot --default-settings "$(dirname "$0")/style.gp" -c "$@"
 fi
