@@ -4,9 +4,14 @@ set -euo pipefail
 
 share=$(dirname "$0")
 items=
+unset MAKEFLAGS MAKELEVEL MFLAGS
+mkdir -p out
 while read -r name purpose; do
-    echo "== $name"
-    "$share/phasepipe" "$name" | tail -n 1
+    if ! "$share/phasepipe" "$name" "-j$(nproc)" >"out/$name.log" 2>&1 </dev/null; then
+        cat "out/$name.log" >&2
+        exit 1
+    fi
+    tail -n 1 "out/$name.log"
     items+="<dt><a href=\"$name/report.html\">$name</a></dt><dd>$purpose</dd>"$'\n'
 done < <("$share/phasepipe" list)
 

@@ -94,6 +94,15 @@ END
     done
 }
 
+# bats test_tags=slow
+@test "the cookbook and the README's pipe run" {
+    # shellcheck disable=SC2016  # the fences of Markdown
+    sed -n '/^```sh$/,/^```$/ { /^```/d; p }' "$ROOT/tools/README.md" "$ROOT/README.md" >recipes
+    between "$(grep -c '^[a-z]' recipes)" 15 99
+    ln -s "$ROOT/samples" .
+    bash -e -o pipefail recipes >results
+}
+
 @test "bad usage names the option and exits with 2" {
     refuses 2 "--days: 'ten' is not a number" gen-cases --days ten
     refuses 2 "--days: '1.5' is not a whole number" gen-cases --days 1.5
