@@ -59,7 +59,7 @@ END
         [[ ! -e input ]] || call+=(input)
         "${call[@]}" -j 1 >one
         "${call[@]}" -j 2 | cmp - one
-        if grep -q -- --shard= spy/help; then
+        if "${call[@]}" --shard 1/2 >/dev/null 2>&1; then
             same_in_shards "${call[@]}"
         else
             refuses 2 "cannot be sharded" "${call[@]}" --shard 1/2
