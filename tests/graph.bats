@@ -21,6 +21,8 @@ degrees() {
 @test "names keep their #, spaces and zeros" {
     equal "$(degrees 'C#\tNew York\nNew York\t007\n')" "C#:1 New York:2 007:1"
     equal "$(degrees '#a #b\n#b c\n')" "#a:1 #b:2 c:1"
+    equal "$(degrees 'Ann b\nb ann\n' 2>notes)" "Ann:1 b:2 ann:1"
+    grep -q "'Ann' and 'ann' are two nodes" notes
     equal "$(degrees 'u v\nv w\n')" "u:1 v:2 w:1"
 }
 

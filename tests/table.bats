@@ -83,6 +83,7 @@ ROWS='New York,2020-03-12,12\nNew York,2020-03-13,1.5\n'
     rejects 'time,cases\r\n1,2\r\n2,inf\r\n' "input:3: column 'cases': 'inf' is not a number"
     rejects 'time,cases\n1,2\n2,1,234\n3,4\n' "input:3: 3 fields where the header has 2"
     rejects 'time,x,cases\n1,1,2\n2,1\n3,1,4\n' "input:3: column 'cases' is missing"
+    rejects 'id,cases\n1,2\n2,3\nTotal,5\n' "input:4: column 'id': 'Total,5' is a row of totals"
     rejects 'time,cases\n1,2\n,3\n' "input:3: column 'time': the time is missing"
     rejects 'time;cases\n1;999\n2;1.234\n' "input:3: column 'cases': this could be 1.234 or 1234"
     rejects 'time,cases,Cases,cases\n1,2,3,4\n' "two columns are called 'cases'"

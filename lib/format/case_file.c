@@ -1,7 +1,7 @@
 #include "format/case_file.h"
 
-#include "format/region_spelling.h"
 #include "format/series_table.h"
+#include "format/spelling.h"
 #include "table/date.h"
 
 #include <stdlib.h>
@@ -111,7 +111,7 @@ static void read_by_row(struct table *table, struct case_file *file) {
     struct groups regions = choose_regions(table, names->region);
     table_read(table);
     for (size_t k = 0; k < regions.key_count; k++)
-        region_spelling_unify(table, regions.keys[k], date);
+        spelling_unify_regions(table, regions.keys[k], date);
     groups_form(&regions, table);
 
     file->first_date = check_span(table, date);
@@ -184,7 +184,7 @@ static void read_by_date(struct table *table, struct case_file *file) {
     if (regions.key_count == 0 && table->rows > 1)
         table_fail_header(table, "name the column of regions with --region");
     for (size_t k = 0; k < regions.key_count; k++)
-        region_spelling_unify(table, regions.keys[k], NULL);
+        spelling_unify_regions(table, regions.keys[k], NULL);
 
     file->first_date = dates[order[0]];
     file->count = table->rows;

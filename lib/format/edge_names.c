@@ -1,11 +1,15 @@
 #include "format/edge_names.h"
 
+#include "format/spelling.h"
 #include "table/number.h"
 
 #include <stdlib.h>
 
 /* Names count as numbers if at least so many are, and no more than so many are not. */
 enum { FEWEST_NUMBERS = 10, MOST_STRAYS = 4 };
+
+/* Larger networks are not typed by hand. */
+enum { MOST_TYPED_NAMES = 50000 };
 
 static void check_first_row(const struct edge_table *edges) {
     const uint32_t *source = edges->source->ids;
@@ -155,6 +159,12 @@ bool edge_names_settle(const struct edge_table *edges) {
         check_separators(edges);
     if (edges->in_doubt)
         check_first_row(edges);
+    /* Genes such as a and A are different nodes, so twins are only pointed out. */
+    const struct labels *labels = edges->source->labels;
+    uint32_t twins[2];
+    if (!cli_quiet && labels->count < MOST_TYPED_NAMES && spelling_find_twins(labels, twins))
+        cli_note("'%s' and '%s' are two nodes, though they differ only in case or spelling",
+                 labels_text(labels, twins[0]), labels_text(labels, twins[1]));
     const bool changed = settle_strays(edges);
     return unify_whole_numbers(edges) || changed;
 }

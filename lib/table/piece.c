@@ -1,7 +1,9 @@
 #include "table/piece.h"
 
+#include "cli/list.h"
 #include "table/number.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 enum { SHOWN_BYTES = 60 };
@@ -75,12 +77,29 @@ static bool repeats_header(const struct piece *piece, const char *row, size_t si
            memcmp(row, sample->text.bytes + header->start, size) == 0;
 }
 
+/* A spreadsheet's row of totals would pass for data where its first column is not read. */
+static bool is_total(const struct piece *piece, const char *row) {
+    row += *row == '"';
+    if (!piece->starts_numeric || !isalpha((unsigned char)*row))
+        return false;
+    char word[16] = {0};
+    for (size_t i = 0;
+         i + 1 < sizeof word &&
+         (isalpha((unsigned char)row[i]) || (row[i] == ' ' && isalpha((unsigned char)row[i + 1])));
+         i++)
+        word[i] = row[i];
+    return list_has("Total,Totals,Sum,Grand Total,Mean,Average", word);
+}
+
 __attribute__((cold)) static char *describe_fault(const struct piece *piece, const char *row,
                                                   size_t size) {
     const size_t width = piece->table->width;
     const int length = shown(bare_length(row, size));
     if (piece->swallowed)
         return cli_format(UNCLOSED_QUOTE, length, row);
+    if (is_total(piece, row))
+        return cli_format("column '%s': '%.*s' is a row of totals, not of data; remove it",
+                          piece->table->names[0], length, row);
     if (piece->fields < width)
         return cli_format("column '%s' is missing: %zu field%s where the header has %zu, in '%.*s'",
                           piece->table->names[piece->fields], piece->fields, plural(piece->fields),
@@ -109,7 +128,8 @@ static void take_row(void *context) {
         while (piece->fields < width)
             take_cell(&(char){0}, 0, piece);
     if (piece->reach > 0 && !piece->fault && !repeats_header(piece, row, size)) {
-        if (piece->fields < width || piece->reach > width || piece->row_fault || piece->swallowed) {
+        if (piece->fields < width || piece->reach > width || piece->row_fault || piece->swallowed ||
+            is_total(piece, row)) {
             piece->fault = describe_fault(piece, row, size);
             piece->fault_line = splitter->row_line;
             splitter->stop = true;
@@ -131,6 +151,9 @@ void piece_parse(struct piece *piece, const struct table *table) {
     piece->fault = piece->row_fault = NULL;
     piece->table = table;
     piece->width = table->width;
+    piece->starts_numeric = isdigit((unsigned char)*table_peek(table, 0, 0)) &&
+                            !table->reader->sample.edge_list &&
+                            !list_has("region,graph,bin,run", table->names[0]);
     piece->column_of_field = table->reader->column_of_field;
     piece->rows = piece->fields = piece->reach = piece->strings.size = piece->lines.count = 0;
     piece->swallowed = false;

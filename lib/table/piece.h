@@ -17,6 +17,7 @@ struct piece {
     const struct table *table;
     size_t width;                          /* the table's, */
     struct column *const *column_of_field; /* and its reader's, kept at hand */
+    bool starts_numeric; /* the first column holds numbers or dates, and is no key */
     struct buffer text;
 
     struct cell *cells; /* row by row, one for each column that was asked for */

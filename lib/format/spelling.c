@@ -1,4 +1,4 @@
-#include "format/region_spelling.h"
+#include "format/spelling.h"
 
 #include <stdlib.h>
 #include <unicase.h>
@@ -6,7 +6,7 @@
 
 static uint32_t add_folded(struct labels *folded, const char *text, size_t size) {
     const uint8_t *bytes = (const uint8_t *)text;
-    if (size == 0 || u8_check(bytes, size))
+    if (strspn(text, "0123456789") == size || u8_check(bytes, size))
         return labels_add(folded, text, size);
     char *plain = (char *)u8_casefold(bytes, size, NULL, UNINORM_NFKC, NULL, &size);
     if (!plain)
@@ -53,8 +53,8 @@ static void elect(const struct table *table, const struct column *region, const 
     free(uses);
 }
 
-void region_spelling_unify(const struct table *table, struct column *region,
-                           const struct column *date) {
+void spelling_unify_regions(const struct table *table, struct column *region,
+                            const struct column *date) {
     const struct labels *labels = region->labels;
     struct labels folded = {0};
     uint32_t *target = cli_allocate(labels->count, sizeof *target);
@@ -77,4 +77,16 @@ void region_spelling_unify(const struct table *table, struct column *region,
     }
     labels_free(&folded);
     free(target);
+}
+
+bool spelling_find_twins(const struct labels *labels, uint32_t twins[2]) {
+    struct labels folded = {0};
+    bool found = false;
+    for (twins[1] = 0; twins[1] < labels->count && !found; twins[1] += !found) {
+        twins[0] =
+            add_folded(&folded, labels_text(labels, twins[1]), labels_size(labels, twins[1]));
+        found = twins[0] != twins[1];
+    }
+    labels_free(&folded);
+    return found;
 }
