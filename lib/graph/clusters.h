@@ -18,6 +18,11 @@ static inline uint32_t clusters_root(int32_t *links, uint32_t node) {
     return node;
 }
 
+static inline void clusters_prefetch_parent(const int32_t *links, uint32_t node) {
+    __builtin_prefetch(
+        &links[links[node] & ~(links[node] >> 31)]); /* a root gives 0, without a branch */
+}
+
 static inline uint32_t clusters_size(const int32_t *links, uint32_t root) {
     return (uint32_t)-links[root];
 }

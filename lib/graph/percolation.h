@@ -32,6 +32,8 @@ static inline void percolation_add(struct percolation *percolation, const struct
         __builtin_prefetch(&edges->target[order[index + 2 * (size_t)AHEAD]]);
         __builtin_prefetch(&percolation->links[edges->source[order[index + AHEAD]]]);
         __builtin_prefetch(&percolation->links[edges->target[order[index + AHEAD]]]);
+        clusters_prefetch_parent(percolation->links, edges->source[order[index + AHEAD / 2]]);
+        clusters_prefetch_parent(percolation->links, edges->target[order[index + AHEAD / 2]]);
     }
     const uint32_t one = clusters_root(percolation->links, edges->source[order[index]]);
     const uint32_t other = clusters_root(percolation->links, edges->target[order[index]]);

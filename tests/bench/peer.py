@@ -9,10 +9,12 @@ import sys
 import time
 from pathlib import Path
 
-module_name, function_name = sys.argv[1].split(".")
-module = importlib.import_module(f"peers.{module_name}")
-if hasattr(module, "warm_up"):
-    module.warm_up()
-start = time.perf_counter()
-estimate = getattr(module, function_name)()
-Path("seconds").write_text(str(estimate or time.perf_counter() - start))
+# Peers that spawn processes import this file again.
+if __name__ == "__main__":
+    module_name, function_name = sys.argv[1].split(".")
+    module = importlib.import_module(f"peers.{module_name}")
+    if hasattr(module, "warm_up"):
+        module.warm_up()
+    start = time.perf_counter()
+    estimate = getattr(module, function_name)()
+    Path("seconds").write_text(str(estimate or time.perf_counter() - start))
