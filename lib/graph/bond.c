@@ -14,11 +14,12 @@ size_t bond_usual_runs(size_t edges) {
 }
 
 /* Adds one sweep to `changes`, which hold differences from one edge count to the next, so that only
- * merges touch them. Returns the edge count at which its second cluster peaks. */
+ * merges touch them. Returns the edge count at which its second cluster peaks. `edges` come
+ * from interleave. */
 static size_t sweep_once(const struct edges *edges, struct random random, uint32_t *order,
                          struct percolation *percolation, struct bond_sums *changes) {
     for (size_t i = 0; i < edges->count; i++)
-        order[i] = (uint32_t)i;
+        order[i] = (uint32_t)(2 * i);
     random_shuffle(&random, order, edges->count);
     percolation_reset(percolation);
     struct bond_sums before = {0};
@@ -40,6 +41,17 @@ static size_t sweep_once(const struct edges *edges, struct random random, uint32
     }
 }
 
+/* Edge i moves to index 2 i of one array, so that both its ends come with one cache miss. The
+ * caller frees `source`, which is NULL if memory is short. */
+static struct edges interleave(const struct edges *edges) {
+    uint32_t *ends = large_calloc(2 * edges->count + 1, sizeof *ends);
+    for (size_t i = 0; i < edges->count && ends; i++) {
+        ends[2 * i] = edges->source[i];
+        ends[2 * i + 1] = edges->target[i];
+    }
+    return (struct edges){edges->nodes, edges->count, ends, ends ? ends + 1 : NULL};
+}
+
 static void add_sums(struct bond_sums *sums, const struct bond_sums *more) {
     sums->giant += more->giant;
     sums->second += more->second;
@@ -51,18 +63,19 @@ enum status bond_sweep(const struct edges *edges, size_t runs, uint64_t seed,
     const size_t count = edges->count;
     *sweeps = (struct bond_sweeps){.nodes = edges->nodes, .edges = count, .runs = runs};
     double *peaks = calloc(runs, sizeof *peaks);
-    bool ready = peaks != NULL;
+    const struct edges paired = interleave(edges);
+    bool ready = true;
 #pragma omp parallel if (runs > 1 && runs * count > WORTH_THREADS) reduction(&& : ready)
     {
         struct percolation percolation;
         uint32_t *order = large_calloc(count, sizeof *order);
         struct bond_sums *changes = large_calloc(count + 1, sizeof *changes);
         ready = percolation_create(edges->nodes, &percolation) == STATUS_OK && order && changes &&
-                peaks;
+                peaks && paired.source;
 #pragma omp for schedule(dynamic) nowait
         for (size_t run = 0; run < runs; run++)
             if (ready)
-                peaks[run] = (double)sweep_once(edges, random_stream(seed, "bond sweep", "", run),
+                peaks[run] = (double)sweep_once(&paired, random_stream(seed, "bond sweep", "", run),
                                                 order, &percolation, changes);
 #pragma omp critical(bond_sweep)
         if (ready && !sweeps->sums) {
@@ -87,6 +100,7 @@ enum status bond_sweep(const struct edges *edges, size_t runs, uint64_t seed,
         sweeps->spread = stats_moments(peaks, runs, 1).deviation * correction / (double)count;
     }
     free(peaks);
+    free(paired.source);
     return ready ? STATUS_OK : STATUS_NO_MEMORY;
 }
 

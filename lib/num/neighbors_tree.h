@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-enum { LEAF_SIZE = 32 };
+enum { LEAF_SIZE = 48 };
 
 /* A node over `leaves` leaves is followed by its left subtree, over half of them, then its right.
  */
