@@ -23,7 +23,7 @@ WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -W
            -Wformat=2 -Wvla -Wundef -Wwrite-strings
 # Each tool loads only the libraries that it calls. lib/num/blas.h says how OpenBLAS gets behind GSL.
 # libgomp is linked statically so that lib/cli/options.c can set its defaults before it starts.
-LIBRARIES = -l:libgomp.a -Wl,--as-needed -lcsv -lunistring -lgsl -lopenblas -lm
+LIBRARIES = -l:libgomp.a -Wl,--as-needed -lcsv -lunistring -lopenblas -lgsl -lm
 SANITIZE = -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 MAKEFLAGS += --no-print-directory --no-builtin-rules
