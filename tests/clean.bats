@@ -29,6 +29,11 @@ counts() {
     equal "$(covid-clean --cumulative input | cells cases)" "3 1"
 }
 
+@test "a weekly file with a shifted date is not taken for a daily one" {
+    tsv 'date cases' 2020-{03-01,03-08,03-15,03-23,03-29,04-05,04-12}' 5' >input
+    refuses 1 "weekly, but 2020-03-23 falls on another weekday" covid-clean --incident input
+}
+
 @test "it never guesses that counts are totals" {
     counts '01 1' '02 3' '03 8'
     refuses 1 "--cumulative if they are, or --incident" covid-clean input

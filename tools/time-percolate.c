@@ -1,3 +1,4 @@
+#include "format/moments.h"
 #include "format/series_table.h"
 #include "format/state_table.h"
 #include "graph/timeline.h"
@@ -22,72 +23,34 @@ static const struct about about = {
 };
 
 enum label_rule { LABEL_THRESHOLD, LABEL_ONSET };
-enum { MOST_WHOLE_STEPS = 2000, USUAL_STEPS = 201, MOST_STEPS = 10000000 };
 
 struct task {
     struct edge_table *edges;
     struct node_table nodes;
     const struct column *time; /* of the edges or of the nodes */
     struct bin_table bins;
-    double from, to, every, share;
-    size_t steps;
+    struct moment_request moments;
+    double share;
     enum label_rule label;
     bool summary;
     atomic_size_t timeless;
 };
 
-static struct control choose_moments(const struct task *task, const struct timeline *timeline) {
-    const double first = timeline->count ? timeline->times[timeline->order[0]] : NAN;
-    const double last =
-        timeline->count ? timeline->times[timeline->order[timeline->count - 1]] : NAN;
-    const double from = isnan(task->from) ? fmin(first, task->to) : task->from;
-    double to = isnan(task->to) ? fmax(last, from) : task->to;
-    bool whole = from == floor(from);
-    for (size_t i = 0; i < timeline->count; i++)
-        whole = whole &&
-                timeline->times[timeline->order[i]] == floor(timeline->times[timeline->order[i]]);
-    double every = task->every;
-    if (isnan(every) && task->steps == UNSET && whole)
-        every = fmax(1, ceil((to - from) / MOST_WHOLE_STEPS));
-    double steps = task->steps == UNSET ? USUAL_STEPS : (double)task->steps;
-    if (!isnan(every)) {
-        steps = (isnan(task->to) ? ceil((to - from) / every - 1e-9)
-                                 : floor((to - from) / every + 1e-9)) +
-                1;
-        to = from + (steps - 1) * every;
-    }
-    if (steps > MOST_STEPS)
-        cli_fail("--every: %.3g steps are above the limit of %d", steps, MOST_STEPS);
-    struct control moments = control_between(from, to, isnan(from) ? 0 : (size_t)steps);
-    moments.is_date = task->time->is_date;
-    for (size_t step = 0;
-         step < moments.steps && whole && (moments.is_date || every == floor(every)); step++)
-        moments.values[step] = round(moments.values[step]);
-    return moments;
-}
-
 static void write_summary(const struct task *task, const struct timeline *timeline, double until,
                           const struct timeline_events *events, struct output *output) {
-    struct edges appeared;
-    cli_check(edges_create(timeline->edges->nodes, timeline->count, &appeared));
-    for (size_t i = 0; i < timeline->count && timeline->times[timeline->order[i]] <= until; i++)
-        edges_add(&appeared, timeline->edges->source[timeline->order[i]],
-                  timeline->edges->target[timeline->order[i]]);
-    struct graph graph;
-    cli_check(graph_build(&appeared, GRAPH_UNDIRECTED, &graph, NULL));
-    put_count(output, graph.nodes);
-    put_count(output, graph_arcs(&graph) / 2);
+    size_t edges;
+    cli_check(timeline_count_edges(timeline, until, &edges));
+    put_count(output, timeline->edges->nodes);
+    put_count(output, edges);
     put_time(output, events->peak, task->time->is_date);
     put_time(output, events->onset, task->time->is_date);
     end_row(output);
-    graph_free(&graph);
-    edges_free(&appeared);
 }
 
 static void write_steps(const struct task *task, size_t group, const struct timeline *timeline,
                         double threshold, struct output *output) {
     const char *keys = groups_cells(&task->edges->groups, group);
-    const struct control moments = choose_moments(task, timeline);
+    const struct control moments = moments_choose(&task->moments, task->time->is_date, timeline);
     if (task->bins.bin) {
         struct watch watch = watch_create(&task->bins, task->edges, group, moments.steps);
         cli_check(timeline_follow(timeline, moments.values, moments.steps, NULL, watch.nodes,
@@ -121,7 +84,7 @@ static void percolate(void *context, size_t group, struct output *output) {
     rows_sort(order, timeline.count, times);
 
     /* Labels come from the whole record, so that cutting it short does not move them. */
-    const double until = task->summary && !isnan(task->to) ? task->to : INFINITY;
+    const double until = task->summary && !isnan(task->moments.to) ? task->moments.to : INFINITY;
     struct timeline_events events;
     cli_check(timeline_find_events(&timeline, task->share, until, &events));
     if (task->summary) {
@@ -145,7 +108,7 @@ static const struct column *choose_time(struct table *table, const char *name) {
 
 int main(int argc, char **argv) {
     static const char *const labels[] = {"threshold", "onset", NULL};
-    struct task task = {.every = NAN, .share = 0.1, .steps = UNSET};
+    struct task task = {.moments = {.every = NAN, .steps = UNSET}, .share = 0.1};
     struct edge_columns columns = {0};
     struct shard shard = {0};
     const char *node_times = NULL;
@@ -159,10 +122,11 @@ int main(int argc, char **argv) {
                     "Table of node and time; an edge appears when both its nodes have"),
         OPTION_TEXT("from", &from, "TIME", "First time to write (default: that of the first edge)"),
         OPTION_TEXT("to", &to, "TIME", "Last time to write (default: that of the last edge)"),
-        OPTION_REAL("every", &task.every, 1e-300, 1e300,
+        OPTION_REAL("every", &task.moments.every, 1e-300, 1e300,
                     "Time between rows (default: 1, or the least whole number that gives at most "
                     "2000 steps; 200 steps if times are not whole)"),
-        OPTION_COUNT("steps", &task.steps, 1, MOST_STEPS, "Number of rows, in place of --every"),
+        OPTION_COUNT("steps", &task.moments.steps, 1, MOST_MOMENTS,
+                     "Number of rows, in place of --every"),
         OPTION_REAL("share", &task.share, 0, 1, "Share of the nodes that marks the onset"),
         OPTION_SUMMARY(&task.summary, "The threshold and onset of each graph"),
         OPTION_BINS(&bins),
@@ -180,9 +144,9 @@ int main(int argc, char **argv) {
     task.edges = edge_table_open(path, &columns);
     struct table *timed = node_times ? table_open(node_times) : task.edges->table;
     task.time = choose_time(timed, columns.time);
-    task.from = from ? time_option("from", from, task.time->is_date) : NAN;
-    task.to = to ? time_option("to", to, task.time->is_date) : NAN;
-    if (task.from > task.to)
+    task.moments.from = from ? time_option("from", from, task.time->is_date) : NAN;
+    task.moments.to = to ? time_option("to", to, task.time->is_date) : NAN;
+    if (task.moments.from > task.moments.to)
         cli_misuse("--to is before --from");
     edge_table_read(task.edges);
     if (node_times) {

@@ -13,12 +13,16 @@ enum { LONGEST_SILENCE = 300 };
 /* What the gaps between a series' dates show. */
 struct spacing {
     double smallest;
-    bool off_week;
+    size_t gaps, weeks; /* all, and those of exactly seven days */
+    double off_week;    /* a date that is no whole number of weeks after the one before, or 0 */
 };
 
-static void note_gap(struct spacing *spacing, double gap) {
+static void note_gap(struct spacing *spacing, double gap, double date) {
     spacing->smallest = gap < spacing->smallest ? gap : spacing->smallest;
-    spacing->off_week |= (int64_t)gap % 7 != 0;
+    spacing->gaps++;
+    spacing->weeks += gap == 7;
+    if (spacing->off_week == 0 && (int64_t)gap % 7 != 0)
+        spacing->off_week = date;
 }
 
 static double settle_step(const struct table *table, const struct spacing *spacing) {
@@ -26,7 +30,11 @@ static double settle_step(const struct table *table, const struct spacing *spaci
         cli_fail("%s: the dates are %g or more days apart, but counts must be daily or weekly; if "
                  "the dates were misread, give --date-format",
                  table->path, spacing->smallest);
-    return spacing->off_week || isinf(spacing->smallest) ? 1 : 7;
+    if (spacing->off_week != 0 && spacing->smallest > 1 && 2 * spacing->weeks > spacing->gaps)
+        cli_fail("%s: the counts are weekly, but %s falls on another weekday than the date before "
+                 "it; give each week the same day",
+                 table->path, time_text(spacing->off_week, true));
+    return spacing->off_week != 0 || isinf(spacing->smallest) ? 1 : 7;
 }
 
 /* Finds the first date. A mistyped year would add years of zeros, and shows as a long silence. */
@@ -115,13 +123,14 @@ static void read_by_row(struct table *table, struct case_file *file) {
     groups_form(&regions, table);
 
     file->first_date = check_span(table, date);
-    struct spacing spacing = {INFINITY, false};
+    struct spacing spacing = {.smallest = INFINITY};
     for (size_t group = 0; group < regions.count; group++) {
         series_sort_rows(table, &regions, group, date,
                          "name the columns that tell such rows apart with --region");
         const uint32_t *rows = groups_rows(&regions, group);
         for (size_t i = 1; i < groups_size(&regions, group); i++)
-            note_gap(&spacing, date->numbers[rows[i]] - date->numbers[rows[i - 1]]);
+            note_gap(&spacing, date->numbers[rows[i]] - date->numbers[rows[i - 1]],
+                     date->numbers[rows[i]]);
     }
     const double step = settle_step(table, &spacing);
     file->count = regions.count * width;
@@ -152,13 +161,13 @@ static double read_headings(const struct table *table, const char *const *headin
     }
     free(days);
     rows_sort(order, count, dates);
-    struct spacing spacing = {INFINITY, false};
+    struct spacing spacing = {.smallest = INFINITY};
     for (size_t i = 1; i < count; i++) {
         const double gap = dates[order[i]] - dates[order[i - 1]];
         if (gap == 0 || gap > LONGEST_SILENCE)
             table_fail_header(table, "the headings '%s' and '%s' are %s", headings[order[i - 1]],
                               headings[order[i]], gap == 0 ? "one date" : "too far apart");
-        note_gap(&spacing, gap);
+        note_gap(&spacing, gap, dates[order[i]]);
     }
     return settle_step(table, &spacing);
 }

@@ -49,3 +49,20 @@ enum status timeline_find_events(const struct timeline *timeline, double share, 
     percolation_free(&percolation);
     return status;
 }
+
+enum status timeline_count_edges(const struct timeline *timeline, double until, size_t *count) {
+    const struct edges *edges = timeline->edges;
+    const uint32_t *order = timeline->order;
+    struct edges appeared;
+    struct graph graph = {0};
+    enum status status = edges_create(edges->nodes, timeline->count, &appeared);
+    for (size_t i = 0;
+         status == STATUS_OK && i < timeline->count && timeline->times[order[i]] <= until; i++)
+        edges_add(&appeared, edges->source[order[i]], edges->target[order[i]]);
+    if (status == STATUS_OK)
+        status = graph_build(&appeared, GRAPH_UNDIRECTED, &graph, NULL);
+    *count = status == STATUS_OK ? graph_arcs(&graph) / 2 : 0;
+    graph_free(&graph);
+    edges_free(&appeared);
+    return status;
+}

@@ -25,3 +25,6 @@ struct timeline_events {
 /* Looks at every time up to `until`. */
 enum status timeline_find_events(const struct timeline *timeline, double share, double until,
                                  struct timeline_events *events);
+
+/* The distinct edges, without loops, that have appeared by `until`. */
+enum status timeline_count_edges(const struct timeline *timeline, double until, size_t *count);

@@ -28,7 +28,8 @@ paper = $(filter paper,$(SIZE))
 published = $(call input,$(INPUT),cases.tsv)
 simulated = <(gen-cases --regions 51 --days 257)
 score = forecast-score -q --truth @cases.tsv
-reservoir = covid-transform $1 | $(TRAIN) $2 {origins} {shard} | esn-predict {horizon} | covid-transform --invert --history @cases.tsv
+reservoir = covid-transform $1 | $(TRAIN) $2 {origins} {shard} | esn-predict {horizon} \
+    | covid-transform --invert --history @cases.tsv
 
 # The command of each kind of stage, for the setting $1.
 forget    = $(call forecast,$(call reservoir,--window 1,--train all --forget $1),$(FORGET_ORIGINS)) | $(score)
@@ -41,12 +42,15 @@ quadratic = $(call forecast,trend-predict --method quadratic --allow-negative --
 settings = $(sort $(FORGET:%=forget-%) $(WINDOWS:%=average-%) $(WINDOWS:%=local-%) local-6 \
                   $(POINTS:%=linear-%) $(POINTS:%=quadratic-%) linear-10)
 kind = $(firstword $(subst -, ,$1))
-$(foreach name,$(settings),$(eval $(name).tsv = $$(call $(call kind,$(name)),$(patsubst $(call kind,$(name))-%,%,$(name)))))
+$(foreach name,$(settings),$(eval $(name).tsv = $$(call $(call kind,$(name)),$(patsubst \
+    $(call kind,$(name))-%,%,$(name)))))
 
 cases.tsv   = $(CLEAN) $(if $(INPUT),$(published),$(call sized,$(published),$(simulated)))
 sweeps.tsv  = $(MLR) put -q -f @sweeps.mlr then sort -f method -nf setting $(settings:%=@%.tsv)
 panels.tsv  = FOCUS=$(call quote,$(FOCUS)) $(MLR) put -q -f @panels.mlr @sweeps.tsv
-best.tsv    = $(MLR) filter '$$region == "overall" && is_numeric($$nmae)' then sort -nf nmae then head -n 1 -g method then cut -o -f method,setting,forecasts,cumulative_error,nmae @sweeps.tsv
+best.tsv    = $(MLR) filter '$$region == "overall" && is_numeric($$nmae)' then sort -nf nmae \
+    then head -n 1 -g method then cut -o -f method,setting,forecasts,cumulative_error,nmae \
+    @sweeps.tsv
 regions.tsv = $(MLR) put -q -f @regions.mlr @sweeps.tsv
 finding.txt = $(MLR) put -q -f @finding.mlr @regions.tsv
 

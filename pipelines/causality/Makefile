@@ -26,7 +26,8 @@ series.tsv       = cat $(if $(INPUT),$(series),$(call sized,$(series),$(simulate
 dimension.tsv    = edm-simplex --each -E 1:10 --summary $(embedding) @series.tsv
 nonlinearity.tsv = edm-smap -q --each --summary $(embedding) @series.tsv
 curves.tsv       = $(CCM) -q {shard} $(embedding) @series.tsv
-pairs.tsv        = $(CCM) --summary $(call option,surrogates,$(SURROGATES)) $(call option,period,$(PERIOD)) $(embedding) @series.tsv
+pairs.tsv        = $(CCM) --summary $(call option,surrogates,$(SURROGATES)) \
+    $(call option,period,$(PERIOD)) $(embedding) @series.tsv
 
 links.tsv   = $(named) then put -q -f @links.mlr @pairs.tsv
 finding.txt = $(MLR) put -q -s surrogates=$(call quote,$(SURROGATES)) -f @finding.mlr @links.tsv

@@ -42,22 +42,28 @@ thesis.tsv        = $(call forecast,$(THESIS),$(ORIGINS))
 pooled-linear.tsv = $(call forecast,covid-forecast --model linear,$(ORIGINS))
 
 quantiles.tsv  = $(QUANTILES) --truth @cases.tsv --backtest @backtest.tsv --allow-empty @forecast.tsv
-submission.csv = $(QUANTILES) --truth @cases.tsv --backtest @backtest.tsv --weekly @forecast.tsv | hub-export --target $(call quote,$(TARGET))
+submission.csv = $(QUANTILES) --truth @cases.tsv --backtest @backtest.tsv --weekly @forecast.tsv \
+    | hub-export --target $(call quote,$(TARGET))
 submission.txt = $(if $(TARGET),$(describe_submission),echo 'With TARGET= a run also writes a submission for a forecast hub.')
 describe_submission = mlr --csv put -q -f @submission.mlr @submission.csv
 
 scores.tsv = $(score) --baseline @linear.tsv @backtest.tsv
 $(foreach rival,$(filter-out linear,$(rivals)),$(eval \
     scores-$(rival).tsv = $$(score) -q --baseline @$(rival).tsv @backtest.tsv))
-errors.tsv  = $(MLR) put -q -s rivals='$(rivals)' -f @errors.mlr @scores.tsv $(patsubst %,@scores-%.tsv,$(filter-out linear,$(rivals)))
+errors.tsv  = $(MLR) put -q -s rivals='$(rivals)' -f @errors.mlr @scores.tsv \
+    $(patsubst %,@scores-%.tsv,$(filter-out linear,$(rivals)))
 regions.tsv = $(MLR) put -q -f @regions.mlr @scores.tsv
 finding.txt = $(MLR) put -q -f @finding.mlr @errors.tsv
 
-interval-scores.tsv = $(QUANTILES) $(quintet) @backtest.tsv | $(score) -q --by-horizon --baseline <(forecast-quantiles $(quintet) --method own @seasonal.tsv)
+interval-scores.tsv = $(QUANTILES) $(quintet) @backtest.tsv \
+    | $(score) -q --by-horizon --baseline <(forecast-quantiles $(quintet) --method own \
+    @seasonal.tsv)
 coverage.tsv        = $(MLR) put -q -f @coverage.mlr @interval-scores.tsv
 
-panels.tsv   = $(MLR) stats1 -a sum -f cases -g region then sort -nr cases_sum then head -n $(PANELS) then cat -N panel @cases.tsv
-curves.tsv   = $(MLR) join -f @panels.tsv -j region then put -q -f @curves.mlr @cases.tsv @forecast.tsv @backtest.tsv @quantiles.tsv
+panels.tsv   = $(MLR) stats1 -a sum -f cases -g region then sort -nr cases_sum \
+    then head -n $(PANELS) then cat -N panel @cases.tsv
+curves.tsv   = $(MLR) join -f @panels.tsv -j region \
+    then put -q -f @curves.mlr @cases.tsv @forecast.tsv @backtest.tsv @quantiles.tsv
 forecast.svg = @plot.sh @curves.gp @curves.tsv forecast
 backtest.svg = @plot.sh @curves.gp @curves.tsv backtest
 errors.svg   = @plot.sh @errors.gp @errors.tsv

@@ -61,7 +61,8 @@ network.tsv  = $(GROW) --nodes 800 --until 5 --rule structure --emit edges
 whole.tsv    = $(REPLAY) -q --summary $(network)
 ordered.tsv  = $(REPLAY) $(if $(AGES),--ages $(call input,$(AGES),) --runs $(ORDERS)) $(network)
 shuffled.tsv = $(REPLAY) -q --shuffle --runs $(ORDERS) $(network)
-orders.tsv   = $(MLR) filter -f @first-graph.mlr then $(call spread,assortativity$(comma)gscc,order$(comma)fraction) @ordered.tsv @shuffled.tsv
+orders.tsv   = $(MLR) filter -f @first-graph.mlr then \
+    $(call spread,assortativity$(comma)gscc,order$(comma)fraction) @ordered.tsv @shuffled.tsv
 orders.svg   = @plot.sh @orders.gp @orders.tsv
 
 finding.txt  = $(MLR) put -q -f @finding.mlr @transitions.tsv

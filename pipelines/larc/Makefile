@@ -40,7 +40,8 @@ larc = $(PREDICT) --library @library.tsv --points $(POINTS) $(origins) $(horizon
 methods = larc nearest line reservoir
 
 clean.tsv   = $(CLEAN) $(if $(INPUT),$(published),$(call sized,$(published),$(simulated)))
-regions.tsv = $(MLR) stats1 -a sum -f cases -g region then sort -nr cases_sum then head -n $(REGIONS) then cat -N number @clean.tsv
+regions.tsv = $(MLR) stats1 -a sum -f cases -g region then sort -nr cases_sum \
+    then head -n $(REGIONS) then cat -N number @clean.tsv
 cases.tsv   = $(MLR) join -f @regions.tsv -j region then cut -o -f region,date,cases @clean.tsv
 growth.tsv  = $(TRANSFORM) @cases.tsv
 split.txt   = $(MLR) count-distinct -f date then sort -f date then put -q -f @split.mlr @cases.tsv
@@ -59,7 +60,8 @@ $(foreach method,$(methods),$(eval \
     scores-$(method).tsv = forecast-score -q --truth @cases.tsv --summary --baseline @line.tsv @$(method).tsv))
 errors.tsv  = $(MLR) put -q -s methods='$(methods)' -f @errors.mlr $(methods:%=@scores-%.tsv)
 finding.txt = $(MLR) put -q -s points=$(POINTS) -f @finding.mlr @errors.tsv
-curves.tsv  = $(MLR) join -f @regions.tsv -j region then put -q -f @curves.mlr @larc.tsv @line.tsv @reservoir.tsv @cases.tsv
+curves.tsv  = $(MLR) join -f @regions.tsv -j region \
+    then put -q -f @curves.mlr @larc.tsv @line.tsv @reservoir.tsv @cases.tsv
 
 periods.svg   = @plot.sh @map.gp @map.tsv period span
 regions.svg   = @plot.sh @map.gp @map.tsv number region

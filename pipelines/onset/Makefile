@@ -32,7 +32,8 @@ ifneq ($(if $(CASES),x),$(if $(POPULATION),x))
 $(error CASES and POPULATION go together)
 endif
 
-synthetic = gen-graph --model powerlaw --nodes 3000 --exponent 3 --min-degree 2 | $(MLR) --seed 1 put '$$time = urandint(1, 400)'
+synthetic = gen-graph --model powerlaw --nodes 3000 --exponent 3 --min-degree 2 \
+    | $(MLR) --seed 1 put '$$time = urandint(1, 400)'
 from = $(if $(FROM),$(call option,from,$(FROM)),$(if $(CASES),--from $$(cat @start.txt)))
 times = $(if $(CASES),--node-times @node-times.tsv,$(call option,time,$(TIME)))
 percolate = time-percolate $(READ) $(times) $(from) $(call option,to,$(TO))

@@ -61,7 +61,8 @@ network-flat.tsv     = $(call flat,network) | $(call score,network)
 network-errors.tsv   = $(call errors,network) @network-own.tsv
 
 finding.txt = $(MLR) put -q -f @finding.mlr @errors.tsv
-network.txt = $(MLR) put -q -f @finding.mlr @network-errors.tsv; $(MLR) put -q -f @range.mlr @features.tsv @network-features.tsv
+network.txt = $(MLR) put -q -f @finding.mlr @network-errors.tsv; $(MLR) put -q -f @range.mlr \
+    @features.tsv @network-features.tsv
 errors.svg  = @plot.sh @errors.gp @errors.tsv
 curves.tsv  = $(MLR) put -q -f @curves.mlr @network-truth.tsv @network-forecast.tsv
 network.svg = @plot.sh @curves.gp @curves.tsv

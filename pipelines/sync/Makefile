@@ -31,7 +31,8 @@ examples = $(call crowd,$(AGENTS)) --coupling $(COUPLING) --noise $(NOISE) --tra
 examples.tsv = $(examples) --summary
 series.tsv   = $(examples) -q
 angles.tsv   = $(examples) -q --emit angles --every 5
-grid.tsv     = $(call crowd,$(MAP_AGENTS)) -q --coupling $(MAP_COUPLING) --transmission $(MAP_TRANSMISSION) --noise $(MAP_NOISE) --runs $(RUNS) --summary {shard}
+grid.tsv     = $(call crowd,$(MAP_AGENTS)) -q --coupling $(MAP_COUPLING) --transmission \
+    $(MAP_TRANSMISSION) --noise $(MAP_NOISE) --runs $(RUNS) --summary {shard}
 
 cells.tsv    = $(MLR) put -q -f @cells.mlr @grid.tsv
 outcomes.tsv = $(MLR) cut -x -f run,agents,recovery,seeding,acceptance,final_coherence @examples.tsv
