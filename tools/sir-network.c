@@ -1,5 +1,5 @@
-#include "epidemic/surveillance.h"
 #include "format/node_choice.h"
+#include "format/outbreak_table.h"
 #include "table/jobs.h"
 
 #include <stdlib.h>
@@ -17,8 +17,6 @@ static const struct about about = {
                "sir-network --r0 2 --gamma 0.25 --initial 5 --runs 3",
     .source = "the Markovian SIR model on a network, as in paper STS506.",
 };
-
-enum { MOST_REPORTS = 100000000 };
 
 struct site {
     struct graph graph;
@@ -77,51 +75,6 @@ static void assign(struct outbreak *outbreak, enum role role, const struct node_
         left -= outbreak_assign(outbreak, (uint32_t)random_below(random, nodes), role);
 }
 
-static void put_reports(struct output *output, const struct task *task, const char *keys,
-                        uint32_t nodes, const struct outbreak *outbreak,
-                        const struct contagion *contagion) {
-    const double last = isnan(task->until) ? ceil(surveillance_duration(outbreak) / task->every)
-                                           : floor(task->until / task->every * (1 + 1e-12));
-    if (last >= MOST_REPORTS)
-        cli_fail("a run has more rows than the limit of %d; give a larger --every", MOST_REPORTS);
-    const size_t count = (size_t)last + 1;
-    struct report *reports = cli_allocate(count, sizeof *reports);
-    surveillance_reports(outbreak, task->every, count, reports);
-    struct output cells = {0};
-    put_reals(&cells, (double[]){contagion->rate, contagion->gamma}, 2);
-    char *rates = output_take_cells(&cells);
-    for (size_t i = 0, cases = 0, recoveries = 0; i < count; i++) {
-        cases += reports[i].cases;
-        recoveries += reports[i].recoveries;
-        put_cells(output, keys);
-        put_real(output, (double)i * task->every);
-        put_count(output, nodes - outbreak->immune - cases);
-        put_count(output, cases - recoveries);
-        put_count(output, outbreak->immune + recoveries);
-        put_count(output, reports[i].cases);
-        put_cells(output, rates);
-        end_row(output);
-    }
-    free(rates);
-    free(reports);
-}
-
-static void put_summary(struct output *output, const char *keys, const struct site *site,
-                        const struct outbreak *outbreak, const struct contagion *contagion) {
-    struct peak peak;
-    cli_check(surveillance_peak(outbreak, &peak));
-    const double r0 = site->branching * contagion->rate / (contagion->rate + contagion->gamma);
-    put_cells(output, keys);
-    put_count(output, site->graph.nodes);
-    put_count(output, outbreak->size);
-    put_count(output, peak.infected);
-    put_reals(output,
-              (double[]){peak.time, surveillance_duration(outbreak), contagion->rate,
-                         contagion->gamma, r0},
-              5);
-    end_row(output);
-}
-
 static struct contagion draw_contagion(const struct task *task, const struct site *site,
                                        struct random *random) {
     const double gamma = random_between(random, task->gamma.low, task->gamma.high);
@@ -157,9 +110,9 @@ static void simulate(void *context, size_t index, struct output *output) {
     put_count(&cells, run);
     char *keys = output_take_cells(&cells);
     if (task->summary)
-        put_summary(output, keys, site, &outbreak, &contagion);
+        put_outbreak_summary(output, keys, nodes, site->branching, &outbreak, &contagion);
     else
-        put_reports(output, task, keys, nodes, &outbreak, &contagion);
+        put_outbreak_reports(output, task->every, task->until, keys, nodes, &outbreak, &contagion);
     free(keys);
 }
 

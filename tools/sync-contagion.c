@@ -1,3 +1,4 @@
+#include "format/crowd_table.h"
 #include "format/edge_table.h"
 #include "sync/contagion.h"
 #include "table/jobs.h"
@@ -25,7 +26,6 @@ static const struct about about = {
 
 enum { COUPLING, NOISE, TRANSMISSION, RECOVERY, SEEDING, PARAMETERS };
 static const char *const names[] = {"coupling", "noise", "transmission", "recovery", "seeding"};
-static const char *const classes[] = {"infectionless", "temporary", "full", "partial", "none"};
 static const char *const tables[] = {"series", "angles", NULL};
 enum table_kind { EMIT_SERIES, EMIT_ANGLES };
 
@@ -59,46 +59,6 @@ static struct contagion_parameters settle(const struct plan *plan, size_t run,
                                          .burn_in = plan->burn_in};
 }
 
-static void put_state(struct output *output, const char *keys, size_t time,
-                      const struct contagion *model) {
-    const struct contagion_state state = contagion_observe(model);
-    const double values[] = {
-        state.susceptible,       state.infected,          state.removed,
-        state.of_all.coherence,  state.of_all.angle,      state.of_infected.coherence,
-        state.of_infected.angle, state.of_rest.coherence, state.of_rest.angle};
-    put_cells(output, keys);
-    put_count(output, time);
-    put_reals(output, values, sizeof values / sizeof *values);
-    end_row(output);
-}
-
-static void put_angles(struct output *output, const char *keys, size_t time,
-                       const struct contagion *model, size_t bins) {
-    uint32_t *counts = cli_allocate(bins, sizeof *counts);
-    contagion_histogram(model, bins, counts);
-    for (size_t bin = 0; bin < bins; bin++) {
-        put_cells(output, keys);
-        put_count(output, time);
-        put_real(output, M_PI * ((double)(2 * bin + 1) / (double)bins - 1));
-        put_real(output, counts[bin] / (double)model->crowd.agents);
-        end_row(output);
-    }
-    free(counts);
-}
-
-static void put_outcome(struct output *output, const char *keys, const struct contagion *model) {
-    const struct alignment last = contagion_observe(model).of_all;
-    put_cells(output, keys);
-    put_real(output, contagion_critical_coupling(model->parameters.motion.noise));
-    put_real(output, model->acceptance);
-    put_real(output, model->peak_infected);
-    put_real(output, model->peak_cosine);
-    put_real(output, fabs(last.angle) / M_PI);
-    put_real(output, last.coherence);
-    put_text(output, classes[contagion_classify(model)]);
-    end_row(output);
-}
-
 static void write_run(void *context, size_t job, struct output *output) {
     const struct plan *plan = context;
     const size_t group = job / plan->runs_per_graph;
@@ -123,12 +83,12 @@ static void write_run(void *context, size_t job, struct output *output) {
         if (plan->summary || (time % plan->every != 0 && time != plan->steps))
             continue;
         if (plan->emit == EMIT_ANGLES)
-            put_angles(output, keys, time, &model, plan->bins);
+            put_crowd_angles(output, keys, time, &model, plan->bins);
         else
-            put_state(output, keys, time, &model);
+            put_crowd_state(output, keys, time, &model);
     }
     if (plan->summary)
-        put_outcome(output, keys, &model);
+        put_crowd_outcome(output, keys, &model);
     contagion_free(&model);
     free(keys);
 }
