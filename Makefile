@@ -5,6 +5,7 @@
 # make lint          checks format, style and layers, and builds with warnings as errors
 # make fuzz          fuzzes each parser for FUZZ_SECONDS
 # make bench         times the tools against their peers; CASES= picks some
+# make survey        times the tools and pipelines on inputs of many shapes and sizes; CASES= too
 # make install       copies everything to DESTDIR and PREFIX; make uninstall removes it
 # make dist, deb     pack the source, or a Debian package, into build/
 #
@@ -41,7 +42,7 @@ SCRIPTS := pipelines/phasepipe .ci/run \
            $(wildcard $(foreach folder,.ci pipelines pipelines/* tests tests/*,$(folder)/*.sh $(folder)/*.ba[st][hs]))
 LIBRARY = $(BUILD)/libphasepipe.a
 
-.PHONY: all units demo test test-cluster lint tidy fuzz bench install uninstall dist deb clean
+.PHONY: all units demo test test-cluster lint tidy fuzz bench survey install uninstall dist deb clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -120,10 +121,10 @@ $(BUILD)/tidy/%.ok: %.c $(BUILD)/obj/%.o .clang-tidy
 	    -Xclang -analyzer-config -Xclang max-nodes=20000
 	@touch $@
 
-bench:
-	@.ci/packages.sh build bench
+bench survey:
+	@.ci/packages.sh build pipelines bench
 	@$(MAKE) all >&2
-	@tests/bench/run.sh $(CASES)
+	@tests/bench/run.sh $@ $(CASES)
 
 install: all
 	@.ci/install.sh install "$(DESTDIR)$(PREFIX)" $(BUILD)

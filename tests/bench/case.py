@@ -1,10 +1,13 @@
-"""What a benchmark case consists of. Each *_cases.py file lists some in CASES."""
+"""What is timed. Each *_cases.py file lists CASES with peers, and each *_shapes.py file SHAPES."""
 
 import csv
+import importlib
 import os
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 REFERENCE = Path(os.environ.get("PHASEPIPE_REFERENCE", "../shared")).resolve()
 
@@ -22,6 +25,29 @@ class Case:
     target: float  # against the first peer
     needs: str = ""  # a file under REFERENCE
     runs: int = 3
+
+
+@dataclass(frozen=True)
+class Shape:
+    """An input of size $N, which is timed at `tiny`, at `usual` and at ten times that."""
+
+    name: str  # starts with the name of the tool or pipeline
+    prepare: str  # shell commands that make the inputs
+    command: str  # writes to standard output, or to out/
+    tiny: int
+    usual: int
+
+
+def chosen(kind: str) -> list[Any]:
+    """The "cases" or "shapes" that start with a name on the command line; without one, all."""
+    files = sorted(Path(__file__).parent.glob(f"*_{kind}.py"))
+    modules = [importlib.import_module(file.stem) for file in files]
+    every = [item for module in modules for item in getattr(module, kind.upper())]
+    wanted = tuple(name for word in sys.argv[1:] for name in word.split(","))
+    for name in wanted:
+        if not any(item.name.startswith(name) for item in every):
+            sys.exit(f"no '{name}'; the {kind} are {', '.join(item.name for item in every)}")
+    return [item for item in every if item.name.startswith(wanted or "")]
 
 
 def rows(path: str) -> list[dict[str, str]]:
