@@ -4,6 +4,7 @@
 #include "num/random.h"
 #include "num/ridge.h"
 #include "num/simd.h"
+#include "num/sort.h"
 #include "num/stats.h"
 
 #include <gsl/gsl_sort_double.h>
@@ -99,11 +100,50 @@ static void ridge_finds_the_noise(struct random *random, size_t features, double
     ridge_free(ridge);
 }
 
+static void sorting_is_stable(struct random *random, size_t count, int kind) {
+    static double values[5000];
+    static uint32_t items[5000];
+    static uint32_t place_of[5000];
+    for (uint32_t i = 0; i < count; i++) {
+        const double normal = random_normal(random);
+        const double kinds[] = {normal, round(normal), exp(300 * normal), 1 + 1e-15 * normal,
+                                i % 100 ? round(1e3 * normal) : copysign(INFINITY, normal)};
+        values[i] = kinds[kind];
+        items[i] = i;
+    }
+    random_shuffle(random, items, count);
+    for (uint32_t i = 0; i < count; i++)
+        place_of[items[i]] = i;
+    CHECK(sort_by_value(items, count, values) == STATUS_OK);
+    for (size_t i = 1; i < count; i++)
+        CHECK(values[items[i - 1]] < values[items[i]] ||
+              (values[items[i - 1]] == values[items[i]] &&
+               place_of[items[i - 1]] < place_of[items[i]]));
+}
+
+static void newcomers_find_their_places(struct random *random) {
+    double values[600];
+    double expected[600];
+    for (size_t i = 0; i < 600; i++)
+        expected[i] = values[i] = round(30 * random_normal(random));
+    for (size_t sorted = 0, count = 0; count < 600; count += random_below(random, 20)) {
+        CHECK(sort_in_newcomers(values, sorted, count) == STATUS_OK);
+        gsl_sort(expected, 1, count);
+        for (size_t i = 0; i < count; i++)
+            CHECK(values[i] == expected[i]);
+        sorted = count;
+    }
+}
+
 int main(void) {
     struct random random = random_stream(1, "test", "", 0);
     streams_have_their_moments(&random);
     tanh_is_accurate(&random);
     quantiles_agree_with_sorting(&random);
+    for (size_t count = 0; count < 5000; count += 1 + count / 2)
+        for (int kind = 0; kind < 5; kind++)
+            sorting_is_stable(&random, count, kind);
+    newcomers_find_their_places(&random);
     const size_t shapes[][2] = {{1, 1}, {5, 4}, {5, 5}, {40, 3}, {7, 1300}, {600, 700}};
     for (size_t i = 0; i < 6; i++)
         ridge_finds_the_minimum(&random, shapes[i][0], shapes[i][1]);
