@@ -1,13 +1,13 @@
 #include "num/blas.h"
 
-/* Absent from OpenBLAS's builds without threads. */
-extern int blas_thread_shutdown_(void) __attribute__((weak));
+/* OpenBLAS asks this as it loads, before any code of ours has run. Its own version would have it
+ * start a thread for each core, which would spin for 0.1 s. */
+int openblas_num_threads_env(void);
+int openblas_num_threads_env(void) {
+    return 1;
+}
 
-/* It also runs at start-up, where OpenBLAS has just made threads that would spin for 0.1 s. */
-__attribute__((constructor)) void blas_prepare(void) {
-    if (openblas_get_num_threads() == 1)
-        return;
-    openblas_set_num_threads(1);
-    if (blas_thread_shutdown_)
-        blas_thread_shutdown_();
+void blas_prepare(void) {
+    if (openblas_get_num_threads() > 1)
+        openblas_set_num_threads(1);
 }
