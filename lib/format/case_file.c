@@ -135,7 +135,7 @@ static void read_by_row(struct table *table, struct case_file *file) {
     const double step = settle_step(table, &spacing);
     file->count = regions.count * width;
     file->parts = cli_allocate(file->count, sizeof *file->parts);
-#pragma omp parallel for if (table->rows > 100000)
+#pragma omp parallel for if (table_is_long(table))
     for (size_t i = 0; i < file->count; i++) {
         const uint32_t *rows = groups_rows(&regions, i / width);
         file->parts[i] = (struct case_part){names->wide ? cli_format("%s", values[i]->name)

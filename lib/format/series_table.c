@@ -1,6 +1,7 @@
 #include "format/series_table.h"
 
 #include "format/growth_name.h"
+#include "table/jobs.h"
 
 #include <stdlib.h>
 
@@ -137,13 +138,15 @@ struct series_table series_table_read(struct table *table, const struct series_c
     series.items = cli_allocate(series.groups.count, sizeof *series.items);
 
     double finest = INFINITY;
-    for (size_t group = 0; group < series.groups.count && time; group++) {
+#pragma omp parallel for schedule(guided) reduction(min : finest) if (table_is_long(table))
+    for (size_t group = 0; group < (time ? series.groups.count : 0); group++) {
         series_sort_rows(table, &series.groups, group, time,
                          "name the columns that tell such rows apart with --by, or another --time");
         series.items[group].step = find_step(time->numbers, groups_rows(&series.groups, group),
                                              groups_size(&series.groups, group));
         finest = fmin(finest, series.items[group].step);
     }
+#pragma omp parallel for schedule(guided) if (table_is_long(table))
     for (size_t group = 0; group < series.groups.count; group++) {
         if (!time || isinf(series.items[group].step))
             series.items[group].step = isinf(finest) ? 1 : finest;
@@ -183,12 +186,25 @@ void series_table_bridge(struct series_table *series) {
         cli_note("bridged %zu missing value%s with straight lines", filled, plural(filled));
 }
 
-void put_series(struct output *output, const char *keys, const struct series *series,
-                bool is_date) {
-    for (size_t row = 0; row < series->length; row++) {
-        put_cells(output, keys);
-        put_time(output, series_time(series, row), is_date);
+struct listing {
+    const char *keys;
+    const struct series *series;
+    bool is_date;
+};
+
+static void put_some_rows(const void *context, size_t first, size_t end, struct output *output) {
+    const struct listing *listing = context;
+    const struct series *series = listing->series;
+    const size_t key_size = strlen(listing->keys);
+    for (size_t row = first; row < end; row++) {
+        buffer_append(&output->buffer, listing->keys, key_size);
+        put_time(output, series_time(series, row), listing->is_date);
         put_reals(output, series->values + row * series->width, series->width);
         end_row(output);
     }
+}
+
+void put_series(struct output *output, const char *keys, const struct series *series,
+                bool is_date) {
+    jobs_put_rows(output, series->length, put_some_rows, &(struct listing){keys, series, is_date});
 }

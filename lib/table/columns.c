@@ -31,6 +31,7 @@ static void convert_dates(const struct table *table, struct column *column) {
         times[id] =
             missing[id] ? NAN : days[id] + (column->keeps_clock ? date_clock(texts[id]) : 0);
     column->numbers = cli_resize(column->numbers, table->rows, sizeof(double));
+#pragma omp parallel for if (table_is_long(table))
     for (size_t row = 0; row < table->rows; row++)
         column->numbers[row] = times[column->ids[row]];
     free(times);
@@ -48,12 +49,12 @@ static void check_times(const struct table *table, const struct column *column) 
 /* Where every fraction looks like 1.234, the mark may separate thousands. Counts are then in doubt,
  * and so are the numbers of a semicolon file if they stand among whole ones. */
 static void check_grouping(const struct table *table, const struct column *column) {
-    if ((column->forms & (NUMBER_GROUPED | NUMBER_FRACTION)) != NUMBER_GROUPED)
+    if ((column->spellings.forms & (NUMBER_GROUPED | NUMBER_FRACTION)) != NUMBER_GROUPED)
         return;
     const bool semicolons = table->reader->sample.separator == ';';
-    if (column->type == COLUMN_COUNT || (semicolons && (column->forms & NUMBER_WHOLE))) {
-        const double value = column->numbers[column->first_grouped_row];
-        table_fail(table, column->first_grouped_row, column,
+    if (column->type == COLUMN_COUNT || (semicolons && (column->spellings.forms & NUMBER_WHOLE))) {
+        const double value = column->numbers[column->spellings.first_grouped_row];
+        table_fail(table, column->spellings.first_grouped_row, column,
                    "this could be %.3f or %.0f; remove the thousands separators, or write the "
                    "decimals with two or four digits",
                    value, value * 1000);
@@ -65,7 +66,7 @@ void reader_finish_columns(struct table *table) {
         struct column *column = table->reader->columns[i];
         if (column->is_date)
             convert_dates(table, column);
-        else if (column->type == COLUMN_TIME && (column->forms & NUMBER_MISSING) &&
+        else if (column->type == COLUMN_TIME && (column->spellings.forms & NUMBER_MISSING) &&
                  !column->may_be_missing)
             check_times(table, column);
         check_grouping(table, column);

@@ -6,9 +6,10 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <time.h>
 
-enum { SECONDS_PER_DAY = 86400 };
+/* Years are counted from 1 March of the year 0, which puts the leap day last and makes months
+ * regular. */
+enum { SECONDS_PER_DAY = 86400, DAYS_TO_1970 = 719468 };
 
 /* One of the three parts of a date. A month's name has no digits. */
 struct part {
@@ -51,7 +52,7 @@ static const char *take_part(const char *text, struct part *part) {
     if (part->digits > 0) {
         char ending[3] = {0};
         memcpy(ending, text, length == 2 ? 2 : 0);
-        return list_has("st,nd,rd,th", ending) ? text + 2 : text;
+        return length == 2 && list_has("st,nd,rd,th", ending) ? text + 2 : text;
     }
     part->value = find_name(text, length, months, 12);
     return part->value ? text + length : NULL;
@@ -65,6 +66,12 @@ static bool ends_or_has_time(const char *rest) {
     return gap > 0 && hour > 0 && hour <= 2 && rest[gap + hour] == ':';
 }
 
+static const char *skip_marks(const char *text) {
+    while (*text == ' ' || (*text >= ',' && *text <= '/')) /* also - and . */
+        text++;
+    return text;
+}
+
 static bool split_parts(const char *text, struct part parts[3]) {
     text = take_part(skip_weekday(text), &parts[0]);
     if (text && parts[0].digits == 8) {
@@ -74,7 +81,7 @@ static bool split_parts(const char *text, struct part parts[3]) {
         parts[2] = (struct part){packed % 100, 2};
     } else {
         for (int i = 1; i < 3 && text; i++)
-            text = take_part(text + strspn(text, "-/., "), &parts[i]);
+            text = take_part(skip_marks(text), &parts[i]);
     }
     return text && ends_or_has_time(text);
 }
@@ -85,11 +92,16 @@ static bool to_day(struct part year, struct part month, struct part day, int32_t
         return false;
     if (year.digits == 2)
         year.value += year.value < 69 ? 2000 : 1900;
-    struct tm time = {
-        .tm_year = year.value - 1900, .tm_mon = month.value - 1, .tm_mday = day.value};
-    *result = (int32_t)(timegm(&time) / SECONDS_PER_DAY);
-    /* timegm moves an impossible date, such as 30 February, to a possible one. */
-    return year.value > 0 && time.tm_mon == month.value - 1 && time.tm_mday == day.value;
+    static const int lengths[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+    const bool leap = year.value % (year.value % 100 ? 4 : 400) == 0;
+    if (year.value < 1 || month.value < 1 || month.value > 12 || day.value < 1 ||
+        day.value > lengths[month.value - 1] + (month.value == 2 && leap))
+        return false;
+    const int years = year.value - (month.value < 3);
+    const int from_march = (month.value + 9) % 12;
+    *result = 365 * years + years / 4 - years / 100 + years / 400 + (153 * from_march + 2) / 5 +
+              day.value - 1 - DAYS_TO_1970;
+    return true;
 }
 
 bool date_parse(const char *text, enum date_order order, int32_t *day) {
@@ -170,6 +182,11 @@ const char *date_parse_all(const char *const *texts, size_t count, int32_t *days
         *culprit = parse_in_order(texts, count, requested_order(), days);
         return *culprit == count ? NULL : complain(texts[*culprit], "does not fit --date-format");
     }
+    /* Dates that lead with their year need no second reading. */
+    for (*culprit = 0; *culprit < count && strspn(texts[*culprit], "0123456789") == 4;)
+        ++*culprit;
+    if (*culprit == count && parse_in_order(texts, count, DATE_YEAR_FIRST, days) == count)
+        return NULL;
     const size_t month_first = parse_in_order(texts, count, DATE_MONTH_FIRST, days);
     const size_t day_first = parse_in_order(texts, count, DATE_DAY_FIRST, days);
     if (day_first < count) {
@@ -208,9 +225,8 @@ double time_option(const char *option, const char *text, bool is_date) {
     return number;
 }
 
-/* Years are counted from 1 March, which puts the leap day last and makes months regular. */
 char *date_format(char *text, int32_t day) {
-    const uint32_t quarter_days = 4 * (uint32_t)(day + 719468) + 3;
+    const uint32_t quarter_days = 4 * (uint32_t)(day + DAYS_TO_1970) + 3;
     const uint32_t in_century = quarter_days % 146097 | 3;
     const uint32_t fifths = 5 * (in_century % 1461 / 4) + 2;
     const uint32_t from_march = fifths / 153;

@@ -1,5 +1,7 @@
 #include "table/groups.h"
 
+#include "num/sort.h"
+
 #include <stdlib.h>
 #include <strings.h>
 
@@ -112,6 +114,28 @@ uint32_t *groups_match(const struct groups *groups, const struct table *table,
     return matches;
 }
 
+struct local_ids groups_renumber(const struct groups *groups, const struct column *column,
+                                 const char *missing) {
+    const struct local_ids local = {cli_allocate(groups->starts[groups->count], sizeof(uint32_t)),
+                                    cli_allocate(groups->count, sizeof(uint32_t))};
+    struct sighting {
+        size_t group; /* from 1 */
+        uint32_t id;
+    } *last = cli_allocate(column->labels->count, sizeof *last);
+    for (size_t group = 0; group < groups->count; group++)
+        for (size_t i = groups->starts[group]; i < groups->starts[group + 1]; i++) {
+            const uint32_t id = column->ids[groups->rows[i]];
+            if (last[id].group <= group) {
+                const char *text = labels_text(column->labels, id);
+                const bool absent = missing && (!*text || list_has(missing, text));
+                last[id] = (struct sighting){group + 1, absent ? NO_LABEL : local.counts[group]++};
+            }
+            local.ids[i] = last[id].id;
+        }
+    free(last);
+    return local;
+}
+
 char *groups_describe(const struct groups *groups, size_t group) {
     char *text = cli_format("%s", "");
     for (size_t k = 0; k < groups->key_count; k++) {
@@ -124,19 +148,6 @@ char *groups_describe(const struct groups *groups, size_t group) {
     return text;
 }
 
-static int compare_rows(const void *left, const void *right, void *context) {
-    const double *values = *(const double *const *)context;
-    const uint32_t a = *(const uint32_t *)left;
-    const uint32_t b = *(const uint32_t *)right;
-    if (values[a] != values[b])
-        return values[a] < values[b] ? -1 : 1;
-    return (a > b) - (a < b);
-}
-
 void rows_sort(uint32_t *rows, size_t count, const double *values) {
-    size_t ordered = 1;
-    while (ordered < count && values[rows[ordered - 1]] <= values[rows[ordered]])
-        ordered++;
-    if (ordered < count)
-        qsort_r(rows, count, sizeof *rows, compare_rows, &values);
+    cli_check(sort_by_value(rows, count, values));
 }

@@ -51,6 +51,17 @@ char *groups_describe(const struct groups *groups, size_t group);
 uint32_t *groups_match(const struct groups *groups, const struct table *table,
                        const struct groups *other, const struct table *other_table);
 
+/* A column of labels, numbered from 0 within each group. */
+struct local_ids {
+    uint32_t *ids;    /* in the order of the groups' `rows` */
+    uint32_t *counts; /* per group */
+};
+
+/* Labels among the comma-separated `missing`, unless that is NULL, and then also empty ones, get
+ * NO_LABEL. */
+struct local_ids groups_renumber(const struct groups *groups, const struct column *column,
+                                 const char *missing);
+
 void put_key_names(struct output *output, const struct groups *groups);
 
 /* The keys of one row, which needs no groups to be formed. */
@@ -59,5 +70,5 @@ void put_row_keys(struct output *output, const struct groups *groups, size_t row
 /* The same as a new string for put_cells. */
 char *row_keys(const struct groups *groups, size_t row);
 
-/* Orders `rows` by their values, ties in file order. Quick if they are in order already. */
+/* sort_by_value, for the layers that may exit. */
 void rows_sort(uint32_t *rows, size_t count, const double *values);

@@ -8,6 +8,8 @@
 /* Many small jobs share a ticket, so that threads seldom meet at a lock. */
 enum { FEWEST_TICKETS = 512, MOST_PER_TICKET = 256, LARGEST_BACKLOG = 8 << 20 };
 
+enum { ROWS_PER_TICKET = 4096 };
+
 struct slot {
     _Alignas(APART) struct output output; /* first, so that `spill` can find the rest */
     struct relay *relay;
@@ -20,6 +22,16 @@ struct jobs {
     void *context;
     struct slot *slots;
 };
+
+static struct slot *slots_create(void) {
+    return cli_allocate_apart(relay_window(), sizeof(struct slot));
+}
+
+static void slots_free(struct slot *slots) {
+    for (size_t i = 0; i < relay_window(); i++)
+        free(slots[i].output.buffer.bytes);
+    free(slots);
+}
 
 static void spill_in_turn(struct output *output) {
     const struct slot *slot = (const struct slot *)output;
@@ -60,18 +72,53 @@ void jobs_run_shard(struct shard shard, size_t count, job_function *job, void *c
     const size_t offset = shard.count ? count * (shard.index - 1) / shard.count : 0;
     count = shard.count ? count * shard.index / shard.count - offset : count;
     output_flush(output_standard());
-    const size_t window = relay_window();
     const size_t share = count / FEWEST_TICKETS + 1;
     struct jobs jobs = {.offset = offset,
                         .count = count,
                         .per_ticket = share < MOST_PER_TICKET ? share : MOST_PER_TICKET,
-                        .window = window,
+                        .window = relay_window(),
                         .job = job,
                         .context = context,
-                        .slots = cli_allocate_apart(window, sizeof(struct slot))};
+                        .slots = slots_create()};
     progress_show(0);
     relay_run(&(struct relay_plan){fetch, work, commit, &jobs, .most_threads = count});
-    for (size_t i = 0; i < window; i++)
-        free(jobs.slots[i].output.buffer.bytes);
-    free(jobs.slots);
+    slots_free(jobs.slots);
+}
+
+struct listing {
+    size_t count, window;
+    rows_function *put;
+    const void *context;
+    struct slot *slots;
+    struct output *output;
+};
+
+static bool fetch_rows(void *context, size_t ticket) {
+    const struct listing *listing = context;
+    return ticket * ROWS_PER_TICKET < listing->count;
+}
+
+static void format_rows(void *context, size_t ticket, struct relay *relay) {
+    (void)relay;
+    const struct listing *listing = context;
+    const size_t end = (ticket + 1) * ROWS_PER_TICKET;
+    listing->put(listing->context, end - ROWS_PER_TICKET,
+                 end < listing->count ? end : listing->count,
+                 &listing->slots[ticket % listing->window].output);
+}
+
+static void pass_rows_on(void *context, size_t ticket) {
+    const struct listing *listing = context;
+    output_move(&listing->slots[ticket % listing->window].output, listing->output);
+}
+
+void jobs_put_rows(struct output *output, size_t count, rows_function *put, const void *context) {
+    if (count <= ROWS_PER_TICKET || relay_window() == 1) {
+        put(context, 0, count, output);
+        return;
+    }
+    struct listing listing = {count, relay_window(), put, context, slots_create(), output};
+    relay_run(&(struct relay_plan){fetch_rows, format_rows, pass_rows_on, &listing,
+                                   .most_threads = count / ROWS_PER_TICKET + 1});
+    slots_free(listing.slots);
 }

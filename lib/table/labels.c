@@ -16,9 +16,9 @@ static inline struct label_slot *probe(const struct labels *labels, uint64_t key
                                        size_t size) {
     for (size_t i = home_of(labels, key);; i = (i + 1) & (labels->slot_count - 1)) {
         struct label_slot *slot = &labels->slots[i];
-        if (slot->key == key &&
-            (!labels_key_is_hash(key) || (labels_size(labels, slot->id) == size &&
-                                          memcmp(labels_text(labels, slot->id), text, size) == 0)))
+        if (slot->key == key && (!labels_key_is_hash(key) ||
+                                 labels_match(key, text, size, labels_text(labels, slot->id),
+                                              labels_size(labels, slot->id))))
             return slot;
         if (slot->key == 0)
             return slot;
@@ -65,9 +65,20 @@ uint32_t labels_add_keyed(struct labels *labels, uint64_t key, const char *text,
     return slot->id;
 }
 
-void labels_prefetch(const struct labels *labels, uint64_t key) {
-    if (labels->slots)
-        __builtin_prefetch(&labels->slots[home_of(labels, key)]);
+/* The id that a long label with this key most likely has, or else any id. */
+static inline uint32_t likely_id(const struct labels *labels, uint64_t key) {
+    const size_t home = home_of(labels, key);
+    const struct label_slot *slot = &labels->slots[home];
+    slot = slot->key == key ? slot : &labels->slots[(home + 1) & (labels->slot_count - 1)];
+    return slot->id;
+}
+
+void labels_prefetch(const struct labels *labels, uint64_t near, uint64_t middle, uint64_t far) {
+    __builtin_prefetch(&labels->slots[home_of(labels, far)]);
+    if (labels_key_is_hash(middle) && middle)
+        __builtin_prefetch(&labels->starts[likely_id(labels, middle)]);
+    if (labels_key_is_hash(near) && near)
+        __builtin_prefetch(labels_text(labels, likely_id(labels, near)));
 }
 
 uint32_t labels_find(const struct labels *labels, const char *text) {

@@ -28,6 +28,16 @@ static inline bool labels_key_is_hash(uint64_t key) {
     return (key & 0xff) == 0;
 }
 
+/* Whether two texts that have this key are equal. */
+static inline bool labels_match(uint64_t key, const char *text, size_t size, const char *other,
+                                size_t other_size) {
+    if (!labels_key_is_hash(key))
+        return true;
+    if (size != other_size || size < 8 || size > 16)
+        return size == other_size && memcmp(text, other, size) == 0;
+    return memcmp(text, other, 8) == 0 && memcmp(text + size - 8, other + size - 8, 8) == 0;
+}
+
 /* The id of a label, which is added if it is new. `text` is read only if `key` is a hash. */
 uint32_t labels_add_keyed(struct labels *labels, uint64_t key, const char *text, size_t size);
 
@@ -35,8 +45,9 @@ static inline uint32_t labels_add(struct labels *labels, const char *text, size_
     return labels_add_keyed(labels, labels_key(text, size), text, size);
 }
 
-/* Starts loading the memory that looking up this key will need. */
-void labels_prefetch(const struct labels *labels, uint64_t key);
+/* Looking up a long label takes three dependent loads. This starts the first of them for a key that
+ * is far ahead, and the next two for keys that it has seen before. */
+void labels_prefetch(const struct labels *labels, uint64_t near, uint64_t middle, uint64_t far);
 
 #define NO_LABEL UINT32_MAX
 

@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { SPILL_SIZE = 1 << 20, PIPE_SIZE = 1 << 20 };
+enum { SPILL_SIZE = 1 << 20, PIPE_SIZE = 1 << 20, KNOWN_DATES = 2048 };
 
 static struct output standard = {.spill = output_flush};
 
@@ -89,6 +89,13 @@ void put_names(struct output *output, const char *names) {
     list_free(&list);
 }
 
+void put_numbered_names(struct output *output, const char *stem, size_t count) {
+    for (size_t number = 1; number <= count; number++) {
+        put_cells(output, stem);
+        put_count(output, number);
+    }
+}
+
 void put_header(const char *names) {
     put_names(&standard, names);
     end_row(&standard);
@@ -129,24 +136,48 @@ void put_vector(struct output *output, const double *values, size_t count) {
     close_cell(output, end);
 }
 
+/* Long tables go through the same few dates again and again, so their texts are remembered. */
+static inline char *write_date(char *text, int32_t day) {
+    static _Thread_local struct {
+        int32_t day;
+        char text[DATE_SIZE];
+    } known[KNOWN_DATES];
+    const size_t place = (uint32_t)day % KNOWN_DATES;
+    if (known[place].day != day || !*known[place].text) {
+        known[place].day = day;
+        date_format(known[place].text, day);
+    }
+    return mempcpy(text, known[place].text, DATE_SIZE);
+}
+
 void put_time(struct output *output, double time, bool is_date) {
     if (!is_date || isnan(time)) {
         put_real(output, time);
     } else if (time == (int32_t)time) {
-        close_cell(output, date_format(number_room(output), (int32_t)time));
+        close_cell(output, write_date(number_room(output), (int32_t)time));
     } else {
         const double day = floor(time + 0.5 / 86400);
         const int second = (int)((time - day) * 86400 + 0.5);
-        char *end = date_format(number_room(output), (int32_t)day);
+        char *end = write_date(number_room(output), (int32_t)day);
         close_cell(output, end + sprintf(end, "T%02d:%02d:%02d", second / 3600, second / 60 % 60,
                                          second % 60));
     }
 }
 
-void end_row(struct output *output) {
-    output->buffer.bytes[output->buffer.size - 1] = '\n';
+static inline void spill_if_large(struct output *output) {
     if (output->buffer.size >= SPILL_SIZE && output->spill)
         output->spill(output);
+}
+
+void end_row(struct output *output) {
+    output->buffer.bytes[output->buffer.size - 1] = '\n';
+    spill_if_large(output);
+}
+
+void output_move(struct output *from, struct output *to) {
+    buffer_append(&to->buffer, from->buffer.bytes, from->buffer.size);
+    from->buffer.size = 0;
+    spill_if_large(to);
 }
 
 char *output_take_cells(struct output *output) {

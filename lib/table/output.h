@@ -29,6 +29,9 @@ void put_label(struct output *output, const struct labels *labels, uint32_t id);
 /* A cell for each of the comma-separated names. */
 void put_names(struct output *output, const char *names);
 
+/* x1, x2, ... for the stem x. */
+void put_numbered_names(struct output *output, const char *stem, size_t count);
+
 /* Writes a header of these names to standard output. */
 void put_header(const char *names);
 
@@ -53,6 +56,9 @@ void put_vector(struct output *output, const double *values, size_t count);
 void put_time(struct output *output, double time, bool is_date);
 
 void end_row(struct output *output);
+
+/* Moves whole rows to the end of another output. */
+void output_move(struct output *from, struct output *to);
 
 /* Takes the cells out of an output that has no `spill`, as a new string for put_cells. */
 char *output_take_cells(struct output *output);

@@ -1,36 +1,27 @@
 #include "table/piece.h"
 
 #include "cli/list.h"
-#include "table/number.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
-enum { SHOWN_BYTES = 60 };
-
-static int shown(size_t size) {
-    return size < SHOWN_BYTES ? (int)size : SHOWN_BYTES;
-}
-
-static void store_number(struct piece *piece, const struct column *column, struct cell *cell,
-                         const char *text, size_t size) {
-    cell->start = number_parse(text, size, piece->splitter.separator == ';', &cell->number);
-    if (cell->start == NUMBER_INVALID && !piece->row_fault)
-        piece->row_fault = cli_format("column '%s': '%.*s' is not a number",
-                                      piece->table->names[column->field], shown(size), text);
-}
-
-static inline void store(struct piece *piece, const struct column *column, const char *text,
-                         size_t size) {
-    struct cell *cell = &piece->row[column->index];
-    if (!column->is_interned && column->type != COLUMN_TEXT) {
-        store_number(piece, column, cell, text, size);
+/* Only copies the cell. libcsv has just stored it byte by byte, and a wider load must wait for
+ * those stores, so converting it here would stall. */
+static inline void keep_cell(struct piece *piece, const char *text, size_t size) {
+    const size_t field = piece->fields++;
+    if (size > 0)
+        piece->reach = field + 1;
+    if (field >= piece->width || !piece->column_of_field[field])
         return;
-    }
-    *cell = (struct cell){.key = column->is_interned ? labels_key(text, size) : 0,
-                          .size = (uint32_t)size};
-    if (labels_key_is_hash(cell->key))
-        cell->start = (uint32_t)buffer_append_string(&piece->strings, text, size);
+    const size_t start = piece->strings.size;
+    char *copy = piece->strings.bytes + start;
+    piece->strings.size = start + size;
+    piece->row[piece->column_of_field[field]->cell_index] =
+        (struct cell){(uint32_t)start, (uint32_t)size};
+    if (size > SPLIT_SLACK)
+        memcpy(copy, text, size);
+    else if (size > 0)
+        memcpy(copy, text, SPLIT_SLACK);
 }
 
 /* A stray quote may be closed by one many lines later, which hides the rows in between. */
@@ -43,21 +34,25 @@ __attribute__((cold)) static bool holds_rows(const struct piece *piece, const ch
            (memchr(text, '\n', size) || memchr(text, '\r', size));
 }
 
-static void take_cell(void *bytes, size_t size, void *context) {
-    struct piece *piece = context;
-    if (!bytes && piece->splitter.separator == ' ')
+__attribute__((noinline)) static void take_odd_cell(const char *text, size_t size,
+                                                    struct piece *piece) {
+    if (!text && piece->splitter.separator == ' ')
         return;
-    const char *text = bytes ? bytes : "";
+    text = text ? text : "";
     split_trim(&text, &size);
-    const size_t field = piece->fields++;
-    if (size > 0)
-        piece->reach = piece->fields;
     if (piece->splitter.line != piece->splitter.row_line && holds_rows(piece, text, size))
         piece->swallowed = true;
-    if (field < piece->width)
-        for (const struct column *column = piece->column_of_field[field]; column;
-             column = column->same_field)
-            store(piece, column, text, size);
+    keep_cell(piece, text, size);
+}
+
+static void take_cell(void *bytes, size_t size, void *context) {
+    struct piece *piece = context;
+    const char *text = bytes;
+    if (size == 0 || split_may_need_trim(text, size) ||
+        piece->splitter.line != piece->splitter.row_line)
+        take_odd_cell(text, size, piece);
+    else
+        keep_cell(piece, text, size);
 }
 
 /* The length of the first line, without its line end. */
@@ -70,17 +65,14 @@ static size_t bare_length(const char *text, size_t size) {
 
 /* Tables joined with cat repeat their header. */
 static bool repeats_header(const struct piece *piece, const char *row, size_t size) {
-    const struct sample *sample = &piece->table->reader->sample;
-    const struct sample_row *header = &sample->rows[piece->table->reader->header_row];
-    return size == header->end - header->start &&
-           piece->table->reader->first_row > piece->table->reader->header_row &&
-           memcmp(row, sample->text.bytes + header->start, size) == 0;
+    return size == piece->header_size && *row == *piece->header &&
+           memcmp(row, piece->header, size) == 0;
 }
 
 /* A spreadsheet's row of totals would pass for data where its first column is not read. */
-static bool is_total(const struct piece *piece, const char *row) {
+static inline bool is_total(const struct piece *piece, const char *row) {
     row += *row == '"';
-    if (!piece->starts_numeric || !isalpha((unsigned char)*row))
+    if (!piece->starts_numeric || *row < 'A')
         return false;
     char word[16] = {0};
     for (size_t i = 0;
@@ -94,7 +86,7 @@ static bool is_total(const struct piece *piece, const char *row) {
 __attribute__((cold)) static char *describe_fault(const struct piece *piece, const char *row,
                                                   size_t size) {
     const size_t width = piece->table->width;
-    const int length = shown(bare_length(row, size));
+    const int length = piece_shown(bare_length(row, size));
     if (piece->swallowed)
         return cli_format(UNCLOSED_QUOTE, length, row);
     if (is_total(piece, row))
@@ -104,15 +96,12 @@ __attribute__((cold)) static char *describe_fault(const struct piece *piece, con
         return cli_format("column '%s' is missing: %zu field%s where the header has %zu, in '%.*s'",
                           piece->table->names[piece->fields], piece->fields, plural(piece->fields),
                           width, length, row);
-    if (piece->reach > width)
-        return cli_format(
-            "%zu fields where the header has %zu and ends with column '%s', in '%.*s'",
-            piece->reach, width, piece->table->names[width - 1], length, row);
-    return cli_format("%s", piece->row_fault);
+    return cli_format("%zu fields where the header has %zu and ends with column '%s', in '%.*s'",
+                      piece->reach, width, piece->table->names[width - 1], length, row);
 }
 
 static inline void reserve_row(struct piece *piece) {
-    const size_t count = piece->table->reader->column_count;
+    const size_t count = piece->column_count;
     piece->cells = cli_reserve(piece->cells, &piece->cell_capacity, (piece->rows + 1) * count,
                                sizeof *piece->cells);
     piece->row = piece->cells + piece->rows * count;
@@ -123,12 +112,12 @@ static void take_row(void *context) {
     struct splitter *splitter = &piece->splitter;
     const char *row = piece->text.bytes + splitter->row_start;
     const size_t size = splitter->end - splitter->row_start;
-    const size_t width = piece->table->width;
-    if (piece->fields == piece->table->reader->may_end_before)
+    const size_t width = piece->width;
+    if (piece->fields == piece->may_end_before)
         while (piece->fields < width)
-            take_cell(&(char){0}, 0, piece);
+            keep_cell(piece, "", 0);
     if (piece->reach > 0 && !piece->fault && !repeats_header(piece, row, size)) {
-        if (piece->fields < width || piece->reach > width || piece->row_fault || piece->swallowed ||
+        if (piece->fields < width || piece->reach > width || piece->swallowed ||
             is_total(piece, row)) {
             piece->fault = describe_fault(piece, row, size);
             piece->fault_line = splitter->row_line;
@@ -138,30 +127,39 @@ static void take_row(void *context) {
             reserve_row(piece);
         }
     }
-    if (piece->row_fault)
-        free(piece->row_fault);
-    piece->row_fault = NULL;
     piece->fields = piece->reach = 0;
     piece->swallowed = false;
 }
 
-void piece_parse(struct piece *piece, const struct table *table) {
-    free(piece->fault);
-    free(piece->row_fault);
-    piece->fault = piece->row_fault = NULL;
+static void meet_table(struct piece *piece, const struct table *table) {
+    const struct reader *reader = table->reader;
+    const struct sample_row *header = &reader->sample.rows[reader->header_row];
     piece->table = table;
     piece->width = table->width;
+    piece->column_count = reader->column_count;
+    piece->may_end_before = reader->may_end_before;
+    piece->column_of_field = reader->column_of_field;
+    piece->header = reader->sample.text.bytes + header->start;
+    piece->header_size = reader->first_row > reader->header_row ? header->end - header->start : 0;
     piece->starts_numeric = isdigit((unsigned char)*table_peek(table, 0, 0)) &&
-                            !table->reader->sample.edge_list &&
+                            !reader->sample.edge_list &&
                             !list_has("region,graph,bin,run", table->names[0]);
-    piece->column_of_field = table->reader->column_of_field;
+    piece->splitter = (struct splitter){reader->sample.separator, take_cell, take_row,
+                                        .edge_list = reader->sample.edge_list};
+    piece->spellings = cli_allocate(reader->column_count, sizeof *piece->spellings);
+}
+
+void piece_parse(struct piece *piece, const struct table *table) {
+    if (!piece->table)
+        meet_table(piece, table);
+    free(piece->fault);
+    piece->fault = NULL;
     piece->rows = piece->fields = piece->reach = piece->strings.size = piece->lines.count = 0;
     piece->swallowed = false;
-    piece->splitter = (struct splitter){table->reader->sample.separator, take_cell, take_row,
-                                        .edge_list = table->reader->sample.edge_list};
-    buffer_room(&piece->strings, 0);
+    buffer_room(&piece->strings, piece->text.size + SPLIT_SLACK);
     reserve_row(piece);
     split_rows(&piece->splitter, piece->text.bytes, piece->text.size);
+    piece_convert(piece);
 }
 
 void piece_free(struct piece *piece) {
@@ -170,5 +168,6 @@ void piece_free(struct piece *piece) {
     free(piece->strings.bytes);
     free(piece->lines.items);
     free(piece->fault);
-    free(piece->row_fault);
+    free(piece->values);
+    free(piece->spellings);
 }

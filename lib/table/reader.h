@@ -1,6 +1,7 @@
 /* Private to lib/table: the state that the parts of the reader share. */
 #pragma once
 
+#include "table/number.h"
 #include "table/sample.h"
 #include "table/split.h"
 #include "table/table.h"
@@ -21,6 +22,20 @@ static inline void line_runs_add(struct line_runs *runs, size_t row, size_t line
         return;
     runs->items = cli_reserve(runs->items, &runs->capacity, runs->count + 1, sizeof *runs->items);
     runs->items[runs->count++] = (struct line_run){row, line};
+}
+
+/* The line of a row, of which there is at least one. */
+static inline size_t line_runs_find(const struct line_runs *runs, size_t row) {
+    const struct line_run *run = &runs->items[runs->count - 1];
+    while (run->row > row)
+        run--;
+    return run->line + (row - run->row);
+}
+
+static inline void spellings_add(struct spellings *spellings, unsigned forms, size_t row) {
+    if (forms & ~spellings->forms & NUMBER_GROUPED)
+        spellings->first_grouped_row = row;
+    spellings->forms |= forms;
 }
 
 struct reader {

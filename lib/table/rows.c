@@ -1,11 +1,13 @@
 /* Reads the rows: blocks are parsed on all threads, and appended to the columns in order. */
-#include "table/number.h"
 #include "table/piece.h"
 #include "table/relay.h"
 
 #include <stdlib.h>
 
-enum { BATCH_BYTES = 4 << 20, LONGEST_QUOTE = 4 << 20, PREFETCH_ROWS = 12, CACHED_LABELS = 8192 };
+enum { BATCH_BYTES = 4 << 20, LONGEST_QUOTE = 4 << 20, CACHED_LABELS = 8192 };
+
+/* How many rows ahead the memory of labels is asked for. */
+enum { NEAR = 5, MIDDLE = 10, FAR = 20 };
 
 struct reading {
     struct table *table;
@@ -30,34 +32,50 @@ static void reserve_rows(struct table *table, size_t rows) {
     }
 }
 
-static inline void append_cell(struct column *column, size_t row, const struct cell *cell,
-                               const char *strings) {
-    if (column->is_interned) {
-        column->ids[row] =
-            labels_add_keyed(column->labels, cell->key, strings + cell->start, cell->size);
-    } else if (column->type == COLUMN_TEXT) {
-        column->starts[row] =
-            buffer_append_string(&column->text, strings + cell->start, cell->size);
-    } else {
-        column->numbers[row] = cell->number;
-        if (cell->start == NUMBER_GROUPED && !(column->forms & NUMBER_GROUPED))
-            column->first_grouped_row = row;
-        column->forms |= cell->start;
+/* Row by row, because columns may share their labels, whose ids go by first appearance. */
+static void append_labels(const struct table *table, const struct piece *piece,
+                          struct column *const *columns, size_t count) {
+    for (size_t row = 0; row < piece->rows; row++)
+        for (size_t i = 0; i < count; i++) {
+            const struct column *column = columns[i];
+            const union value *value = piece_values(piece, column) + row;
+            const struct cell *cell = piece_cell(piece, column, row);
+            uint32_t *id = column->ids + table->rows + row;
+            if (column->labels->count > CACHED_LABELS && row + FAR < piece->rows)
+                labels_prefetch(column->labels, value[NEAR].key, value[MIDDLE].key, value[FAR].key);
+            *id = value->key == SAME_LABEL
+                      ? id[-1]
+                      : labels_add_keyed(column->labels, value->key,
+                                         piece->strings.bytes + cell->start, cell->size);
+        }
+}
+
+static void append_column(struct column *column, size_t first, const struct piece *piece) {
+    if (column->type != COLUMN_TEXT) {
+        const struct spellings *spellings = &piece->spellings[column->index];
+        memcpy(column->numbers + first, piece_values(piece, column), piece->rows * sizeof(double));
+        spellings_add(&column->spellings, spellings->forms, first + spellings->first_grouped_row);
+        return;
+    }
+    for (size_t row = 0; row < piece->rows; row++) {
+        const struct cell *cell = piece_cell(piece, column, row);
+        column->starts[first + row] =
+            buffer_append_string(&column->text, piece->strings.bytes + cell->start, cell->size);
     }
 }
 
 static void append_piece(struct table *table, const struct piece *piece) {
     struct reader *reader = table->reader;
-    const size_t count = reader->column_count;
     reserve_rows(table, table->rows + piece->rows);
-    for (size_t row = 0; row < piece->rows; row++)
-        for (size_t i = 0; i < count; i++) {
-            struct column *column = reader->columns[i];
-            const struct cell *cell = &piece->cells[row * count + i];
-            if (column->labels->count > CACHED_LABELS && row + PREFETCH_ROWS < piece->rows)
-                labels_prefetch(column->labels, cell[PREFETCH_ROWS * count].key);
-            append_cell(column, table->rows + row, cell, piece->strings.bytes);
-        }
+    struct column **interned = cli_resize(NULL, reader->column_count, sizeof *interned);
+    size_t count = 0;
+    for (size_t i = 0; i < reader->column_count; i++)
+        if (reader->columns[i]->is_interned)
+            interned[count++] = reader->columns[i];
+        else
+            append_column(reader->columns[i], table->rows, piece);
+    append_labels(table, piece, interned, count);
+    free(interned);
     for (size_t i = 0; i < piece->lines.count; i++)
         line_runs_add(&reader->lines, table->rows + piece->lines.items[i].row,
                       reader->next_line + piece->lines.items[i].line);
@@ -68,8 +86,8 @@ static void append_piece(struct table *table, const struct piece *piece) {
 _Noreturn static void fail_open_quote(const struct table *table) {
     const struct buffer *row = &table->reader->open_row;
     const size_t length = split_line_length(row->bytes, row->size) - 1;
-    cli_fail("%s:%zu: " UNCLOSED_QUOTE, table->path, table->reader->next_line,
-             length < 60 ? (int)length : 60, row->bytes);
+    cli_fail("%s:%zu: " UNCLOSED_QUOTE, table->path, table->reader->next_line, piece_shown(length),
+             row->bytes);
 }
 
 static bool fetch(void *context, size_t ticket) {
@@ -138,7 +156,7 @@ bool table_read_batch(struct table *table) {
     table->rows = reader->lines.count = 0;
     for (size_t i = 0; i < reader->column_count; i++) {
         reader->columns[i]->text.size = 0;
-        reader->columns[i]->forms = 0;
+        reader->columns[i]->spellings.forms = 0;
     }
     bool more = true;
     while (more && table->rows == 0)

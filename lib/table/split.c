@@ -3,6 +3,7 @@
 #include "cli/message.h"
 
 #include <csv.h>
+#include <stdlib.h>
 #include <string.h>
 
 size_t split_line_length(const char *text, size_t size) {
@@ -50,11 +51,16 @@ static void feed(struct csv_parser *parser, struct splitter *splitter, const cha
         cli_check(STATUS_NO_MEMORY);
 }
 
+static void *resize_with_slack(void *memory, size_t size) {
+    return realloc(memory, size + SPLIT_SLACK);
+}
+
 /* libcsv tells no positions, so it is fed a line at a time. */
 void split_rows(struct splitter *splitter, const char *text, size_t size) {
     struct csv_parser parser;
     csv_init(&parser, CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
     csv_set_delim(&parser, (unsigned char)splitter->separator);
+    csv_set_realloc_func(&parser, resize_with_slack);
     csv_set_blk_size(&parser, 1 << 16);
     const char *next_feed = NULL;
     const char *next_return = NULL;

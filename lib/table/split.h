@@ -4,6 +4,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* So many bytes from the start of a cell may be read, however short it is. */
+enum { SPLIT_SLACK = 16 };
+
 /* Embed this first in a larger struct, which the callbacks then receive. */
 struct splitter {
     char separator;
@@ -35,6 +38,11 @@ static inline bool split_is_remark(const char *line) {
 
 static inline bool split_is_no_break_space(const char *text) {
     return text[0] == '\xc2' && text[1] == '\xa0';
+}
+
+/* False for nearly every cell that split_trim would leave as it is, and for no other. */
+static inline bool split_may_need_trim(const char *text, size_t size) {
+    return *text == ' ' || *text == '\xc2' || (text[size - 1] & 0x7f) == ' ';
 }
 
 /* Takes spaces off both ends, also no-break ones and those that stood inside quotes. */

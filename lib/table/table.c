@@ -155,6 +155,7 @@ static bool holds_dates(const struct table *table, size_t field) {
 
 struct column *table_column_at(struct table *table, size_t field, enum column_type type) {
     struct reader *reader = table->reader;
+    const struct column *earlier = reader->column_of_field[field];
     struct column *column = cli_allocate(1, sizeof *column);
     *column = (struct column){.name = table->names[field],
                               .field = field,
@@ -163,7 +164,7 @@ struct column *table_column_at(struct table *table, size_t field, enum column_ty
                                          (type == COLUMN_TIME && holds_dates(table, field)),
                               .labels = &column->own_labels,
                               .index = reader->column_count,
-                              .same_field = reader->column_of_field[field]};
+                              .cell_index = earlier ? earlier->cell_index : reader->column_count};
     reader->columns = cli_reserve(reader->columns, &reader->column_capacity,
                                   reader->column_count + 1, sizeof *reader->columns);
     column->is_interned = type == COLUMN_LABEL || column->is_date;
@@ -189,10 +190,8 @@ bool table_is_taken(const struct table *table, size_t field) {
 }
 
 size_t table_line(const struct table *table, size_t row) {
-    const struct line_runs *runs = &table->reader->lines;
-    for (size_t i = runs->count; i-- > 0;)
-        if (runs->items[i].row <= row)
-            return runs->items[i].line + (row - runs->items[i].row);
+    if (table->reader->lines.count > 0)
+        return line_runs_find(&table->reader->lines, row);
     const struct sample *sample = &table->reader->sample;
     return sample->rows[table->reader->first_row + row].line;
 }

@@ -17,6 +17,12 @@ enum column_type {
     COLUMN_TEXT,   /* for column_text */
 };
 
+/* How a column's numbers are spelt. */
+struct spellings {
+    unsigned forms; /* of enum number_form */
+    size_t first_grouped_row;
+};
+
 struct column {
     const char *name; /* as it was asked for, which is how it should be written */
     size_t field;
@@ -31,12 +37,11 @@ struct column {
     /* The reader's own. */
     struct labels own_labels;
     size_t index;
-    bool is_interned;          /* dates are too, so that each distinct one is parsed once */
-    struct column *same_field; /* an earlier column of this field, or NULL */
+    size_t cell_index; /* the index of the first column of this field */
+    bool is_interned;  /* dates are too, so that each distinct one is parsed once */
     size_t *starts;
     struct buffer text;
-    unsigned forms;
-    size_t first_grouped_row;
+    struct spellings spellings;
 };
 
 struct reader;
@@ -80,6 +85,11 @@ void table_read(struct table *table);
 
 /* Replaces the rows by those of the next few megabytes. False at the end. */
 bool table_read_batch(struct table *table);
+
+/* Whether a pass over the rows is worth sharing among threads. */
+static inline bool table_is_long(const struct table *table) {
+    return table->rows > 100000;
+}
 
 static inline const char *column_text(const struct column *column, size_t row) {
     return column->text.bytes + column->starts[row];

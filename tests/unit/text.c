@@ -69,6 +69,8 @@ static void dates_agree_with_libc(struct random *random) {
         int32_t parsed;
         CHECK(date_parse(expected, DATE_DAY_FIRST, &parsed) && parsed == day);
     }
+    CHECK(!date_is("1900-02-29") && !date_is("2020-04-31") && !date_is("2020-13-01"));
+    CHECK(!date_is("2020-00-01") && !date_is("2020-01-00") && !date_is("0000-01-01"));
     CHECK(!date_is("2021-02-29") && !date_is("2020-03") && !date_is("2020-03-01x"));
 }
 
