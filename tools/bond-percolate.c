@@ -1,7 +1,5 @@
 #include "format/state_table.h"
 #include "graph/bond.h"
-#include "graph/timeline.h"
-#include "num/random.h"
 #include "table/jobs.h"
 
 #include <stdlib.h>
@@ -31,22 +29,6 @@ struct task {
     bool summary, nested;
 };
 
-/* One realisation for all phi is a timeline on which each edge appears at a random phi. */
-static void follow_nested(const struct edges *edges, struct random *random,
-                          const struct control *phis, const struct watch *watch) {
-    double *times = cli_allocate(edges->count, sizeof *times);
-    uint32_t *order = cli_allocate(edges->count, sizeof *order);
-    for (uint32_t i = 0; i < edges->count; i++) {
-        times[i] = 1 - random_uniform(random);
-        order[i] = i;
-    }
-    rows_sort(order, edges->count, times);
-    cli_check(timeline_follow(&(struct timeline){edges, times, order, edges->count}, phis->values,
-                              phis->steps, NULL, watch->nodes, watch->count, watch->states));
-    free(order);
-    free(times);
-}
-
 static void write_states(const struct task *task, size_t group, const struct edges *edges,
                          double threshold, struct random *random, struct output *output) {
     const struct draw usual = {0, threshold > 0 ? fmin(1, 5 * threshold) : 1};
@@ -54,7 +36,8 @@ static void write_states(const struct task *task, size_t group, const struct edg
     const struct control phis = control_between(range.low, range.high, task->steps);
     struct watch watch = watch_create(&task->bins, task->edges, group, phis.steps);
     if (task->nested)
-        follow_nested(edges, random, &phis, &watch);
+        cli_check(bond_nested_states(edges, phis.values, phis.steps, random, watch.nodes,
+                                     watch.count, watch.states));
     else
         cli_check(bond_states(edges, phis.values, phis.steps, random_bits(random), watch.nodes,
                               watch.count, watch.states));

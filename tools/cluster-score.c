@@ -2,8 +2,6 @@
 #include "learn/matching.h"
 #include "table/jobs.h"
 
-#include <stdlib.h>
-
 static const struct about about = {
     .purpose = "Score a clustering against known labels.\n\n"
                "Clusters are matched one to one with labels, in the way that scores best. A row "
@@ -17,54 +15,30 @@ static const struct about about = {
 
 enum { MOST_CELLS = 25000000 };
 
+_Static_assert(NO_LABEL == NO_CLUSTER, "a missing cluster is passed on as it is");
+
 struct task {
-    const struct column *label, *cluster;
     struct groups groups;
+    struct local_ids classes, clusters;
 };
-
-/* The row's value, numbered within its group. */
-static uint32_t local_id(struct labels *seen, const struct column *column, uint32_t row) {
-    const uint32_t id = column->ids[row];
-    return labels_add(seen, labels_text(column->labels, id), labels_size(column->labels, id));
-}
-
-static bool has_cluster(const struct task *task, uint32_t row) {
-    const char *name = labels_text(task->cluster->labels, task->cluster->ids[row]);
-    return *name && !list_has("NA,NaN", name);
-}
 
 static void score(void *context, size_t group, struct output *output) {
     const struct task *task = context;
-    const uint32_t *rows = groups_rows(&task->groups, group);
+    const size_t first = task->groups.starts[group];
     const size_t count = groups_size(&task->groups, group);
-    struct labels classes = {0};
-    struct labels clusters = {0};
-    for (size_t i = 0; i < count; i++) {
-        local_id(&classes, task->label, rows[i]);
-        local_id(&clusters, task->cluster, rows[i]);
-    }
-    const size_t width = clusters.count;
-    if (classes.count * width > MOST_CELLS)
-        cli_fail("%u labels times %zu clusters are above the limit of %d", classes.count, width,
+    const size_t classes = task->classes.counts[group];
+    const size_t clusters = task->clusters.counts[group];
+    if (classes * clusters > MOST_CELLS)
+        cli_fail("%zu labels times %zu clusters are above the limit of %d", classes, clusters,
                  MOST_CELLS);
-    double *sizes = cli_allocate(classes.count * (width + 1), sizeof *sizes);
-    double *counts = sizes + classes.count;
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t class = local_id(&classes, task->label, rows[i]);
-        sizes[class]++;
-        counts[class * width + local_id(&clusters, task->cluster, rows[i])] +=
-            has_cluster(task, rows[i]);
-    }
     struct agreement agreement;
-    cli_check(matching_agreement(counts, sizes, classes.count, width, &agreement));
+    cli_check(matching_agreement(task->classes.ids + first, task->clusters.ids + first, count,
+                                 classes, clusters, &agreement));
     put_cells(output, groups_cells(&task->groups, group));
     put_count(output, count);
     put_reals(output,
               (double[]){agreement.accuracy, agreement.balanced_accuracy, agreement.majority}, 3);
     end_row(output);
-    free(sizes);
-    labels_free(&classes);
-    labels_free(&clusters);
 }
 
 int main(int argc, char **argv) {
@@ -78,11 +52,13 @@ int main(int argc, char **argv) {
         OPTION_SHARD(&shard), OPTIONS_END};
     struct table *table = table_open(cli_parse(argc, argv, &about, options));
 
-    struct task task = {.label = table_column(table, label, COLUMN_LABEL, "--label")};
-    task.cluster = table_column(table, cluster, COLUMN_LABEL, "--cluster");
-    task.groups = groups_choose(table, by, STATE_KEYS);
+    const struct column *classes = table_column(table, label, COLUMN_LABEL, "--label");
+    const struct column *clusters = table_column(table, cluster, COLUMN_LABEL, "--cluster");
+    struct task task = {.groups = groups_choose(table, by, STATE_KEYS)};
     table_read(table);
     groups_form(&task.groups, table);
+    task.classes = groups_renumber(&task.groups, classes, NULL);
+    task.clusters = groups_renumber(&task.groups, clusters, "NA,NaN");
     put_key_names(output_standard(), &task.groups);
     put_header("n,accuracy,balanced_accuracy,majority");
     jobs_run_shard(shard, task.groups.count, score, &task);

@@ -31,42 +31,13 @@ static const char *const settings[] = {"side,periodic",
                                        "nodes,links"};
 
 struct plan {
-    struct graph_recipe fixed;
-    struct draw nodes, side, degree, exponent, cutoff, min_degree, max_degree, rewire, links;
+    struct graph_family family;
     size_t runs, seed;
 };
 
-static uint32_t draw_count(struct random *random, struct draw range) {
-    return (uint32_t)range.low +
-           (uint32_t)random_below(random, (uint64_t)(range.high - range.low) + 1);
-}
-
-/* A drawn degree is rounded to one that the model allows. */
-static double draw_degree(struct random *random, struct draw range,
-                          const struct graph_recipe *recipe) {
-    const bool even = recipe->model == MODEL_WATTS_STROGATZ ||
-                      (recipe->model == MODEL_REGULAR && recipe->nodes % 2);
-    const double unit = even ? 2 : 1;
-    const struct draw units = {ceil(range.low / unit), floor(range.high / unit)};
-    if ((even || recipe->model == MODEL_REGULAR) && units.low <= units.high)
-        return unit * draw_count(random, units);
-    return random_between(random, range.low, range.high);
-}
-
 static struct graph_recipe draw_recipe(const struct plan *plan, size_t run, struct random *random) {
-    struct graph_recipe recipe = plan->fixed;
-    *random = random_stream(plan->seed, "gen-graph", models[recipe.model], run + 1);
-    recipe.nodes = draw_count(random, plan->nodes);
-    recipe.side = draw_count(random, plan->side);
-    recipe.degree = draw_degree(random, plan->degree, &recipe);
-    recipe.exponent = random_between(random, plan->exponent.low, plan->exponent.high);
-    recipe.cutoff = random_between(random, plan->cutoff.low, plan->cutoff.high);
-    recipe.rewire = random_between(random, plan->rewire.low, plan->rewire.high);
-    recipe.links = draw_count(random, plan->links);
-    recipe.min_degree = draw_count(random, plan->min_degree);
-    recipe.max_degree = isnan(plan->max_degree.low)
-                            ? (uint32_t)fmax(sqrt(recipe.nodes), recipe.min_degree)
-                            : draw_count(random, plan->max_degree);
+    *random = random_stream(plan->seed, "gen-graph", models[plan->family.model], run + 1);
+    const struct graph_recipe recipe = graph_recipe_draw(&plan->family, random);
     const char *fault = graph_recipe_fault(&recipe);
     if (fault)
         cli_misuse("--model %s: %s", models[recipe.model], fault);
@@ -89,51 +60,50 @@ static void write_graph(void *context, size_t run, struct output *output) {
 }
 
 int main(int argc, char **argv) {
-    struct plan plan = {.fixed.model = MODEL_ERDOS_RENYI,
-                        .nodes = {1000, 1000},
-                        .side = {32, 32},
-                        .degree = {4, 4},
-                        .exponent = {2.5, 2.5},
-                        .cutoff = {20, 20},
-                        .min_degree = {2, 2},
-                        .max_degree = {NAN, NAN},
-                        .rewire = {0.1, 0.1},
-                        .links = {2, 2},
+    struct plan plan = {.family = {.model = MODEL_ERDOS_RENYI,
+                                   .nodes = {1000, 1000},
+                                   .side = {32, 32},
+                                   .degree = {4, 4},
+                                   .exponent = {2.5, 2.5},
+                                   .cutoff = {20, 20},
+                                   .min_degree = {2, 2},
+                                   .max_degree = {NAN, NAN},
+                                   .rewire = {0.1, 0.1},
+                                   .links = {2, 2}},
                         .runs = 1,
                         .seed = 1};
+    struct graph_family *family = &plan.family;
     struct shard shard = {0};
     const struct option_spec options[] = {
-        OPTION_CHOICE("model", &plan.fixed.model, models, "Kind of graph"),
-        OPTION_DRAW("nodes", &plan.nodes, 1, 1e9, "Nodes, of all but lattice", .whole = true),
-        OPTION_DRAW("side", &plan.side, 1, 22000, "lattice: nodes on a side", .whole = true),
-        OPTION_FLAG("periodic", &plan.fixed.periodic, "lattice: join the opposite sides"),
-        OPTION_DRAW("degree", &plan.degree, 0, 1e6,
+        OPTION_CHOICE("model", &family->model, models, "Kind of graph"),
+        OPTION_DRAW("nodes", &family->nodes, 1, 1e9, "Nodes, of all but lattice", .whole = true),
+        OPTION_DRAW("side", &family->side, 1, 22000, "lattice: nodes on a side", .whole = true),
+        OPTION_FLAG("periodic", &family->periodic, "lattice: join the opposite sides"),
+        OPTION_DRAW("degree", &family->degree, 0, 1e6,
                     "erdos-renyi, regular, poisson, watts-strogatz: mean degree"),
-        OPTION_FLAG("directed", &plan.fixed.directed,
+        OPTION_FLAG("directed", &family->directed,
                     "erdos-renyi: draw each direction; the degree is then the out-degree"),
-        OPTION_DRAW("exponent", &plan.exponent, 0, 100, "powerlaw, polylog: exponent"),
-        OPTION_DRAW("cutoff", &plan.cutoff, 1e-3, 1e12, "polylog: cutoff"),
-        OPTION_DRAW("min-degree", &plan.min_degree, 1, 1e6, "powerlaw, polylog: least degree",
+        OPTION_DRAW("exponent", &family->exponent, 0, 100, "powerlaw, polylog: exponent"),
+        OPTION_DRAW("cutoff", &family->cutoff, 1e-3, 1e12, "polylog: cutoff"),
+        OPTION_DRAW("min-degree", &family->min_degree, 1, 1e6, "powerlaw, polylog: least degree",
                     .whole = true),
-        OPTION_DRAW("max-degree", &plan.max_degree, 1, 1e8,
+        OPTION_DRAW("max-degree", &family->max_degree, 1, 1e8,
                     "powerlaw, polylog: largest degree (default: the root of the nodes)",
                     .whole = true),
-        OPTION_DRAW("rewire", &plan.rewire, 0, 1, "watts-strogatz: chance that an edge is moved"),
-        OPTION_DRAW("links", &plan.links, 1, 1e4, "barabasi-albert: edges of each new node",
+        OPTION_DRAW("rewire", &family->rewire, 0, 1,
+                    "watts-strogatz: chance that an edge is moved"),
+        OPTION_DRAW("links", &family->links, 1, 1e4, "barabasi-albert: edges of each new node",
                     .whole = true),
         OPTION_RUNS(&plan.runs),
         OPTION_SEED(&plan.seed),
         OPTION_SHARD(&shard),
         OPTIONS_END};
     cli_parse(argc, argv, &about, options);
-    cli_only_with("model", models, settings, (size_t)plan.fixed.model);
+    cli_only_with("model", models, settings, (size_t)family->model);
     struct random random;
     draw_recipe(&plan, 0, &random); /* refuses a bad recipe before anything is written */
 
     put_header(cli_given("runs") ? "graph,source,target" : "source,target");
-    if (plan.runs == 1 && shard.count == 0)
-        write_graph(&plan, 0, NULL);
-    else
-        jobs_run_shard(shard, plan.runs, write_graph, &plan);
+    jobs_run_shard(shard, plan.runs, write_graph, &plan);
     return output_finish();
 }

@@ -1,7 +1,5 @@
 #include "format/larc_table.h"
 
-#include <stdlib.h>
-
 static const struct about about = {
     .purpose = "Embed a library of echo state networks in a few dimensions.\n\n"
                "An autoencoder learns the models' readouts and states, so that models of like "
@@ -20,11 +18,7 @@ static void put_codes(const struct esn_table *models, const struct larc_table *t
     struct output *output = output_standard();
     put_key_names(output, &models->keys);
     put_text(output, "origin");
-    for (size_t k = 0; k < dimension; k++) {
-        char *name = cli_format("e%zu", k + 1);
-        put_text(output, name);
-        free(name);
-    }
+    put_numbered_names(output, "e", dimension);
     put_text(output, "error");
     end_row(output);
     for (size_t member = 0; member < table->library.count; member++) {

@@ -18,30 +18,48 @@ struct task {
     bool summary;
 };
 
+struct peeled {
+    const struct edge_table *edges;
+    size_t group;
+    struct graph graph;
+    struct onion onion;
+};
+
+static void put_layers(const struct peeled *peeled, struct output *output) {
+    for (uint32_t layer = 1; layer <= peeled->onion.layers; layer++) {
+        put_cells(output, groups_cells(&peeled->edges->groups, peeled->group));
+        put_count(output, layer);
+        put_count(output, peeled->onion.core[layer]);
+        put_count(output, peeled->onion.size[layer]);
+        put_real(output, (double)peeled->onion.size[layer] / peeled->graph.nodes);
+        end_row(output);
+    }
+}
+
+static void put_nodes(const void *context, size_t first, size_t end, struct output *output) {
+    const struct peeled *peeled = context;
+    const char *keys = groups_cells(&peeled->edges->groups, peeled->group);
+    for (uint32_t node = (uint32_t)first; node < end; node++) {
+        put_cells(output, keys);
+        put_node(output, peeled->edges, peeled->group, node);
+        put_count(output, graph_degree(&peeled->graph, node));
+        put_count(output, peeled->onion.core[peeled->onion.layer[node]]);
+        put_count(output, peeled->onion.layer[node]);
+        end_row(output);
+    }
+}
+
 static void decompose(void *context, size_t group, struct output *output) {
     const struct task *task = context;
-    const char *keys = groups_cells(&task->edges->groups, group);
-    struct graph graph = edge_table_graph(task->edges, group, GRAPH_UNDIRECTED);
-    struct onion onion;
-    cli_check(onion_decompose(&graph, &onion));
-    for (uint32_t layer = 1; layer <= onion.layers && task->summary; layer++) {
-        put_cells(output, keys);
-        put_count(output, layer);
-        put_count(output, onion.core[layer]);
-        put_count(output, onion.size[layer]);
-        put_real(output, (double)onion.size[layer] / graph.nodes);
-        end_row(output);
-    }
-    for (uint32_t node = 0; node < graph.nodes && !task->summary; node++) {
-        put_cells(output, keys);
-        put_node(output, task->edges, group, node);
-        put_count(output, graph_degree(&graph, node));
-        put_count(output, onion.core[onion.layer[node]]);
-        put_count(output, onion.layer[node]);
-        end_row(output);
-    }
-    onion_free(&onion);
-    graph_free(&graph);
+    struct peeled peeled = {task->edges, group,
+                            .graph = edge_table_graph(task->edges, group, GRAPH_UNDIRECTED)};
+    cli_check(onion_decompose(&peeled.graph, &peeled.onion));
+    if (task->summary)
+        put_layers(&peeled, output);
+    else
+        jobs_put_rows(output, peeled.graph.nodes, put_nodes, &peeled);
+    onion_free(&peeled.onion);
+    graph_free(&peeled.graph);
 }
 
 int main(int argc, char **argv) {

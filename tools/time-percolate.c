@@ -69,19 +69,12 @@ static void write_steps(const struct task *task, size_t group, const struct time
 static void percolate(void *context, size_t group, struct output *output) {
     struct task *task = context;
     const struct network *network = &task->edges->networks[group];
-    const size_t count = network->edges.count;
     double *times = task->nodes.table
                         ? node_table_edge_times(&task->nodes, task->time, task->edges, group)
-                        : cli_allocate(count, sizeof *times);
-    uint32_t *order = cli_allocate(count, sizeof *order);
-    struct timeline timeline = {&network->edges, times, order, 0};
-    for (uint32_t i = 0; i < count; i++) {
-        times[i] = task->nodes.table ? times[i] : task->time->numbers[network_row(network, i)];
-        order[timeline.count] = i;
-        timeline.count += isnan(times[i]) ? 0 : 1;
-    }
-    task->timeless += task->nodes.table ? 0 : count - timeline.count;
-    rows_sort(order, timeline.count, times);
+                        : network_numbers(network, task->time);
+    struct timeline timeline;
+    cli_check(timeline_create(&network->edges, times, &timeline));
+    task->timeless += task->nodes.table ? 0 : network->edges.count - timeline.count;
 
     /* Labels come from the whole record, so that cutting it short does not move them. */
     const double until = task->summary && !isnan(task->moments.to) ? task->moments.to : INFINITY;
@@ -94,7 +87,7 @@ static void percolate(void *context, size_t group, struct output *output) {
         const bool by_onset = task->label == LABEL_ONSET || isnan(events.peak);
         write_steps(task, group, &timeline, by_onset ? events.onset : events.peak, output);
     }
-    free(order);
+    timeline_free(&timeline);
     free(times);
 }
 

@@ -1,6 +1,6 @@
 #include "cli/progress.h"
 #include "format/feature_table.h"
-#include "learn/embedding.h"
+#include "learn/clustering.h"
 #include "num/stats.h"
 #include "table/jobs.h"
 
@@ -22,7 +22,7 @@ static const struct about about = {
 
 struct task {
     struct feature_table samples;
-    struct embedding_settings settings;
+    struct clustering_settings settings;
     const struct column **carried;
     size_t carried_count, seed;
     bool summary;
@@ -30,17 +30,17 @@ struct task {
 };
 
 static void write_rows(const struct task *task, size_t group, const uint32_t *kept, size_t count,
-                       const struct embedding *embedding, struct output *output) {
+                       const struct clustering *clustering, struct output *output) {
     const uint32_t *rows = groups_rows(&task->samples.groups, group);
     for (size_t i = 0, next = 0; i < groups_size(&task->samples.groups, group); i++) {
         for (size_t k = 0; k < task->carried_count; k++)
             put_text(output, column_text(task->carried[k], rows[i]));
         double cells[] = {NAN, NAN, NAN};
         if (next < count && kept[next] == rows[i]) {
-            const uint32_t point = embedding->point_of[next++];
-            if (embedding->map.values)
-                memcpy(cells, rows_at(&embedding->map, point), 2 * sizeof *cells);
-            cells[2] = embedding->cluster_of[point];
+            const uint32_t point = clustering->point_of[next++];
+            if (clustering->map.values)
+                memcpy(cells, rows_at(&clustering->map, point), 2 * sizeof *cells);
+            cells[2] = clustering->cluster_of[point];
         }
         put_reals(output, cells, 3);
         end_row(output);
@@ -54,19 +54,19 @@ static void embed(void *context, size_t group, struct output *output) {
     const struct rows rows = feature_table_rows(&task->samples, group, NULL, &kept);
     const double mean = stats_moments(rows.values, rows.count * rows.width, 1).mean;
     struct random random = random_stream(task->seed, "tsne-kmeans", keys, 0);
-    struct embedding embedding;
-    cli_check(embedding_create(rows, &task->settings, &random, &embedding));
-    task->lowered += embedding.perplexity < task->settings.tsne.perplexity;
+    struct clustering clustering;
+    cli_check(clustering_create(rows, &task->settings, &random, &clustering));
+    task->lowered += clustering.perplexity < task->settings.tsne.perplexity;
     if (task->summary) {
         put_cells(output, keys);
-        put_reals(output,
-                  (double[]){(double)rows.count, embedding.divergence, embedding.silhouette, mean},
-                  4);
+        put_reals(
+            output,
+            (double[]){(double)rows.count, clustering.divergence, clustering.silhouette, mean}, 4);
         end_row(output);
     } else {
-        write_rows(task, group, kept, rows.count, &embedding, output);
+        write_rows(task, group, kept, rows.count, &clustering, output);
     }
-    embedding_free(&embedding);
+    clustering_free(&clustering);
     free(rows.values);
     free(kept);
 }
@@ -91,7 +91,7 @@ int main(int argc, char **argv) {
     struct task task = {
         .settings = {.tsne = {.perplexity = 30, .iterations = 750}, .clusters = 2, .restarts = 10},
         .seed = 1};
-    struct embedding_settings *settings = &task.settings;
+    struct clustering_settings *settings = &task.settings;
     struct feature_columns columns = {0};
     struct shard shard = {0};
     const struct option_spec options[] = {

@@ -4,6 +4,7 @@
 #include "cli/list.h"
 #include "cli/memory.h"
 #include "cli/message.h"
+#include "num/random.h"
 
 #include <math.h>
 #include <stdint.h>
@@ -24,7 +25,7 @@ enum option_kind {
     OPTION_KIND_TEXT,   /* const char * */
     OPTION_KIND_CHOICE, /* an enum, numbered as `choices` */
     OPTION_KIND_SWEEP,  /* struct sweep */
-    OPTION_KIND_DRAW,   /* struct draw */
+    OPTION_KIND_DRAW,   /* struct draw: a number, or LOW..HIGH; NAN for no default */
     OPTION_KIND_SHARD,  /* struct shard */
 };
 
@@ -34,11 +35,6 @@ struct sweep {
     const char *text;
     size_t count;
     double *values;
-};
-
-/* A number, or LOW..HIGH to be drawn afresh for each run. NAN for no default. */
-struct draw {
-    double low, high;
 };
 
 /* Share `index` of `count`, from 1. All zero is the whole. */

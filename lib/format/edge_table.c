@@ -5,8 +5,6 @@
 
 #include <stdlib.h>
 
-enum { EDGES_PER_JOB = 16384 };
-
 struct edge_table *edge_table_open(const char *path, const struct edge_columns *columns) {
     if (columns->header && columns->no_header)
         cli_misuse("--header and --no-header do not go together");
@@ -108,6 +106,13 @@ void edge_table_note(const struct edge_table *edges) {
                  plural(edges->repeats), edges->loops, plural(edges->loops));
 }
 
+double *network_numbers(const struct network *network, const struct column *column) {
+    double *numbers = cli_allocate(network->edges.count, sizeof *numbers);
+    for (size_t edge = 0; edge < network->edges.count; edge++)
+        numbers[edge] = column->numbers[network_row(network, edge)];
+    return numbers;
+}
+
 uint32_t edge_table_find(const struct edge_table *edges, size_t group, const char *name) {
     const struct network *network = &edges->networks[group];
     const uint32_t id = labels_find(edges->source->labels, name);
@@ -124,27 +129,19 @@ struct listing {
     const struct edges *edges;
 };
 
-static void put_some_edges(void *context, size_t job, struct output *output) {
+static void put_some_edges(const void *context, size_t first, size_t end, struct output *output) {
     const struct listing *listing = context;
-    const struct edges *edges = listing->edges;
-    for (size_t i = job * EDGES_PER_JOB; i < (job + 1) * EDGES_PER_JOB && i < edges->count; i++) {
+    for (size_t i = first; i < end; i++) {
         if (*listing->keys)
             put_cells(output, listing->keys);
-        put_count(output, edges->source[i]);
-        put_count(output, edges->target[i]);
+        put_count(output, listing->edges->source[i]);
+        put_count(output, listing->edges->target[i]);
         end_row(output);
     }
 }
 
 void put_edges(struct output *output, const char *keys, const struct edges *edges) {
-    struct listing listing = {keys, edges};
-    const size_t jobs = edges->count / EDGES_PER_JOB + 1;
-    for (size_t job = 0; job < jobs && output; job++)
-        put_some_edges(&listing, job, output);
-    if (!output) {
-        jobs_run(jobs, put_some_edges, &listing);
-        output = output_standard();
-    }
+    jobs_put_rows(output, edges->count, put_some_edges, &(struct listing){keys, edges});
     bool *linked = cli_allocate(edges->nodes, sizeof *linked);
     for (size_t i = 0; i < edges->count; i++)
         linked[edges->source[i]] = linked[edges->target[i]] = true;

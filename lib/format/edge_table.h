@@ -59,6 +59,9 @@ static inline size_t network_row(const struct network *network, size_t edge) {
     return network->rows ? network->rows[edge] : edge;
 }
 
+/* A new array of each edge's number in another column. */
+double *network_numbers(const struct network *network, const struct column *column);
+
 /* The node with this name, or NO_NODE. With several groups it searches the network's nodes. */
 uint32_t edge_table_find(const struct edge_table *edges, size_t group, const char *name);
 
@@ -67,6 +70,5 @@ static inline void put_node(struct output *output, const struct edge_table *edge
     put_label(output, edges->source->labels, network_label(&edges->networks[group], node));
 }
 
-/* Writes `keys source target` rows with the nodes' numbers, and then the isolated nodes. Called
- * outside a job, with NULL for `output`, it formats them on all threads. */
+/* Writes `keys source target` rows with the nodes' numbers, and then the isolated nodes. */
 void put_edges(struct output *output, const char *keys, const struct edges *edges);

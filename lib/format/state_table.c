@@ -52,11 +52,7 @@ void put_states_header(const struct edge_table *edges, const struct bin_table *b
     put_text(output, "bin");
     put_text(output, control);
     put_text(output, "label");
-    for (size_t k = 1; k <= bins->width; k++) {
-        char *name = cli_format("x%zu", k);
-        put_text(output, name);
-        free(name);
-    }
+    put_numbered_names(output, "x", bins->width);
     end_row(output);
 }
 

@@ -1,7 +1,7 @@
 #include "graph/bond.h"
 
+#include "graph/timeline.h"
 #include "num/large.h"
-#include "num/random.h"
 #include "num/stats.h"
 
 #include <math.h>
@@ -164,4 +164,22 @@ enum status bond_states(const struct edges *edges, const double *phis, size_t st
         free(order);
     }
     return ready ? STATUS_OK : STATUS_NO_MEMORY;
+}
+
+/* That is a timeline on which each edge appears at a random phi. */
+enum status bond_nested_states(const struct edges *edges, const double *phis, size_t steps,
+                               struct random *random, const uint32_t *watched, size_t watched_count,
+                               uint8_t *states) {
+    double *times = large_calloc(edges->count, sizeof *times);
+    if (!times)
+        return STATUS_NO_MEMORY;
+    for (size_t edge = 0; edge < edges->count; edge++)
+        times[edge] = 1 - random_uniform(random);
+    struct timeline timeline;
+    enum status status = timeline_create(edges, times, &timeline);
+    if (status == STATUS_OK)
+        status = timeline_follow(&timeline, phis, steps, NULL, watched, watched_count, states);
+    timeline_free(&timeline);
+    free(times);
+    return status;
 }

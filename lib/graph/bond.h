@@ -2,6 +2,7 @@
 #pragma once
 
 #include "graph/percolation.h"
+#include "num/random.h"
 
 /* Sums over sweeps, for each number of edges from 0 to all. They are integers, so the order in
  * which threads add them does not matter. */
@@ -29,3 +30,8 @@ struct cluster_sizes bond_sizes_at(const struct bond_sweeps *sweeps, double phi)
 /* For each phi, a row of the watched nodes' states in an independent realisation. */
 enum status bond_states(const struct edges *edges, const double *phis, size_t steps, uint64_t seed,
                         const uint32_t *watched, size_t watched_count, uint8_t *states);
+
+/* The same with one realisation for all the rising `phis`. */
+enum status bond_nested_states(const struct edges *edges, const double *phis, size_t steps,
+                               struct random *random, const uint32_t *watched, size_t watched_count,
+                               uint8_t *states);

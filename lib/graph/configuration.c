@@ -91,11 +91,7 @@ struct rows {
 
 /* Where `other` stands in the node's row, or NULL. */
 static uint32_t *find(const struct rows *rows, uint32_t node, uint32_t other) {
-    uint32_t *row = rows->neighbors + (size_t)node * rows->degree;
-    for (uint32_t k = 0; k < rows->filled[node]; k++)
-        if (row[k] == other)
-            return &row[k];
-    return NULL;
+    return nodes_find(rows->neighbors + (size_t)node * rows->degree, rows->filled[node], other);
 }
 
 static bool may_link(const struct rows *rows, uint32_t one, uint32_t other) {

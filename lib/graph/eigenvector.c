@@ -11,39 +11,62 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCKS = 64, WORTH_THREADS = 100000, AHEAD = 32 };
+/* Sums are taken in fixed blocks. */
+enum { BLOCKS = 64, SMALLEST_BLOCK = 64, WORTH_THREADS = 100000, AHEAD = 32 };
 
-/* previous = A current - beta previous. Returns its product with `current`, summed in fixed blocks.
- */
-static double multiply(const struct graph *graph, const double *current, double beta,
-                       double *previous) {
-    const size_t arcs = graph_arcs(graph);
-    double parts[BLOCKS];
-#pragma omp parallel for schedule(dynamic) if (arcs > WORTH_THREADS)
-    for (size_t block = 0; block < BLOCKS; block++) {
-        double part = 0;
-        for (size_t node = graph->nodes * block / BLOCKS;
-             node < graph->nodes * (block + 1) / BLOCKS; node++) {
-            double sum = -beta * previous[node];
-            for (size_t k = graph->starts[node]; k < graph->starts[node + 1]; k++) {
-                __builtin_prefetch(&current[graph->neighbors[k + AHEAD < arcs ? k + AHEAD : k]]);
-                sum += current[graph->neighbors[k]];
-            }
-            previous[node] = sum;
-            part += sum * current[node];
-        }
-        parts[block] = part;
-    }
-    double product = 0;
+static const double tolerance = 1e-10;
+
+static double sum_blocks(const double parts[BLOCKS]) {
+    double sum = 0;
     for (size_t block = 0; block < BLOCKS; block++)
-        product += parts[block];
+        sum += parts[block];
+    return sum;
+}
+
+/* next = scale A current - keep next. Returns its product with `current`. */
+static double multiply(const struct graph *graph, size_t first, size_t end, const double *current,
+                       double scale, double keep, double *next) {
+    const size_t arcs = graph_arcs(graph);
+    double product = 0;
+    for (size_t node = first; node < end; node++) {
+        double sum = 0;
+        for (size_t k = graph->starts[node]; k < graph->starts[node + 1]; k++) {
+            __builtin_prefetch(&current[graph->neighbors[k + AHEAD < arcs ? k + AHEAD : k]]);
+            sum += current[graph->neighbors[k]];
+        }
+        next[node] = scale * sum - keep * next[node];
+        product += next[node] * current[node];
+    }
     return product;
 }
 
-/* The share of the leading eigenvector that is not constant, or NaN if the first `order` steps do
- * not fix it yet. `work` has room for 9 order numbers, and `indices` for 6 order. */
-static double settle(const double *alphas, const double *betas, int order, double *work,
-                     int *indices) {
+/* One step. The vectors are left at their own lengths, `length` and `length_before`, which saves a
+ * pass over them. `other` holds the vector before `current`, and gets the one after it. */
+static void advance(const struct graph *graph, const double *current, double *other, double length,
+                    double length_before, double *alpha, double *beta) {
+    const size_t size = graph->nodes / BLOCKS + SMALLEST_BLOCK;
+    const bool threads = graph_arcs(graph) > WORTH_THREADS;
+    double parts[BLOCKS] = {0};
+#pragma omp parallel for schedule(dynamic) if (threads)
+    for (size_t first = 0; first < graph->nodes; first += size)
+        parts[first / size] =
+            multiply(graph, first, first + size < graph->nodes ? first + size : graph->nodes,
+                     current, 1 / length, length / length_before, other);
+    *alpha = sum_blocks(parts) / length;
+#pragma omp parallel for if (threads)
+    for (size_t first = 0; first < graph->nodes; first += size) {
+        const int count = (int)(first + size < graph->nodes ? size : graph->nodes - first);
+        cblas_daxpy(count, -*alpha / length, current + first, 1, other + first, 1);
+        parts[first / size] = cblas_ddot(count, other + first, 1, other + first, 1);
+    }
+    *beta = sqrt(sum_blocks(parts));
+}
+
+/* Returns the share of the leading eigenvector that is not constant, as the first `order` steps
+ * give it, and writes its relative residual. `work` has room for 9 order numbers, and `indices` for
+ * 6 order. */
+static double estimate(const double *alphas, const double *betas, int order, double *work,
+                       int *indices, double *residual) {
     const size_t size = (size_t)order;
     double *diagonal = memcpy(work, alphas, size * sizeof *work);
     double *beside = memcpy(work + size, betas, size * sizeof *work);
@@ -55,8 +78,7 @@ static double settle(const double *alphas, const double *betas, int order, doubl
     LAPACK_dstevx("V", "I", &order, diagonal, beside, &unused, &unused, &order, &order, &unused,
                   &found, values, vector, &order, work + 4 * size, indices, indices + 5 * size,
                   &failed);
-    if (failed || fabs(betas[size - 1] * vector[size - 1]) > 1e-10 * *values)
-        return NAN;
+    *residual = failed ? 1 : fabs(betas[size - 1] * vector[size - 1]) / *values;
     return cblas_ddot(order - 1, vector + 1, 1, vector + 1, 1);
 }
 
@@ -81,15 +103,21 @@ enum status eigenvector_variance(const struct graph *graph, double *variance) {
     double *betas = alphas + most;
     for (int node = 0; node < nodes; node++)
         current[node] = 1 / sqrt(nodes);
+    double residual = 0;
+    double radius = 0; /* no eigenvalue of the small problem is larger */
     for (size_t step = 0, next_check = 0; step < most && isnan(*variance); step++) {
-        alphas[step] = multiply(graph, current, step ? betas[step - 1] : 0, other);
-        cblas_daxpy(nodes, -alphas[step], current, 1, other, 1);
-        betas[step] = sqrt(cblas_ddot(nodes, other, 1, other, 1));
-        if (step >= next_check || betas[step] < 1e-6) {
-            *variance = settle(alphas, betas, (int)step + 1, betas + most, indices) / nodes;
+        advance(graph, current, other, step > 0 ? betas[step - 1] : 1,
+                step > 1 ? betas[step - 2] : 1, &alphas[step], &betas[step]);
+        /* The residual falls no faster than this, which spares most of the dear estimates. Waiting
+         * longer would let a second copy of the eigenvalue arise and spoil its vector. */
+        radius = fmax(radius, fabs(alphas[step]) + betas[step] + (step > 0 ? betas[step - 1] : 0));
+        residual *= betas[step] / (2 * radius);
+        if ((step >= next_check && residual <= tolerance) || betas[step] < 1e-6) {
+            const double share =
+                estimate(alphas, betas, (int)step + 1, betas + most, indices, &residual);
+            *variance = residual <= tolerance ? share / nodes : NAN;
             next_check = step + 1 + step / 32;
         }
-        cblas_dscal(nodes, 1 / betas[step], other, 1);
         double *const next = other;
         other = current;
         current = next;

@@ -6,42 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-const char *graph_recipe_fault(const struct graph_recipe *recipe) {
-    const enum graph_model model = recipe->model;
-    if (model == MODEL_LATTICE)
-        return recipe->periodic && recipe->side < 3 ? "a periodic side must be at least 3" : NULL;
-    if (model == MODEL_BARABASI_ALBERT)
-        return recipe->links >= recipe->nodes ? "there must be more nodes than links" : NULL;
-    if (model == MODEL_POWERLAW || model == MODEL_POLYLOG) {
-        if (recipe->max_degree >= recipe->nodes)
-            return "the largest degree must be below the number of nodes";
-        return recipe->min_degree > recipe->max_degree ? "the least degree is above the largest"
-                                                       : NULL;
-    }
-    if (recipe->degree > recipe->nodes - 1.0)
-        return "the degree must be below the number of nodes";
-    if (model == MODEL_REGULAR &&
-        (recipe->degree != floor(recipe->degree) || fmod(recipe->degree * recipe->nodes, 2) != 0))
-        return "the degree must be a whole number, and even if the number of nodes is odd";
-    if (model == MODEL_WATTS_STROGATZ && fmod(recipe->degree, 2) != 0)
-        return "the degree must be even";
-    return NULL;
-}
-
-double graph_recipe_edges(const struct graph_recipe *recipe) {
-    switch (recipe->model) {
-    case MODEL_LATTICE:
-        return 2.0 * recipe->side * recipe->side;
-    case MODEL_BARABASI_ALBERT:
-        return (double)recipe->links * recipe->nodes;
-    case MODEL_POWERLAW:
-    case MODEL_POLYLOG:
-        return configuration_mean_degree(recipe) * recipe->nodes / 2;
-    default:
-        return recipe->degree * recipe->nodes / (recipe->directed ? 1 : 2);
-    }
-}
-
 static void lattice(const struct graph_recipe *recipe, struct edges *edges) {
     const uint32_t side = recipe->side;
     for (uint32_t row = 0; row < side; row++)
@@ -71,13 +35,6 @@ static void erdos_renyi(const struct graph_recipe *recipe, struct random *random
     }
 }
 
-static bool contains(const uint32_t *nodes, size_t count, uint32_t node) {
-    bool found = false;
-    for (size_t i = 0; i < count; i++)
-        found |= nodes[i] == node;
-    return found;
-}
-
 /* Each node owns its edges to the right, and moves their far ends, nearest neighbours first. */
 static enum status watts_strogatz(const struct graph_recipe *recipe, struct random *random,
                                   struct edges *edges) {
@@ -98,8 +55,8 @@ static enum status watts_strogatz(const struct graph_recipe *recipe, struct rand
             uint32_t other;
             do
                 other = (uint32_t)random_below(random, nodes);
-            while (other == node || contains(own, half, other) ||
-                   contains(edges->target + other * half, half, node));
+            while (other == node || nodes_find(own, half, other) ||
+                   nodes_find(edges->target + other * half, half, node));
             gained[own[step]]--;
             gained[other]++;
             own[step] = other;
@@ -124,7 +81,7 @@ static void barabasi_albert(const struct graph_recipe *recipe, struct random *ra
                 edges_add(edges, node, (end % 2 ? edges->source : edges->target)[end / 2]);
             }
             for (size_t i = kept; i < known + links; i++)
-                if (!contains(edges->target + known, kept - known, edges->target[i]))
+                if (!nodes_find(edges->target + known, kept - known, edges->target[i]))
                     edges->target[kept++] = edges->target[i];
             edges->count = kept;
         }

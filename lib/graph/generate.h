@@ -2,37 +2,7 @@
 #pragma once
 
 #include "graph/graph.h"
-#include "num/random.h"
-
-enum graph_model {
-    MODEL_LATTICE,
-    MODEL_ERDOS_RENYI,
-    MODEL_REGULAR,
-    MODEL_POISSON,
-    MODEL_POWERLAW,
-    MODEL_POLYLOG,
-    MODEL_WATTS_STROGATZ,
-    MODEL_BARABASI_ALBERT,
-};
-
-/* Each model reads only its own fields. */
-struct graph_recipe {
-    enum graph_model model;
-    uint32_t nodes;
-    uint32_t side; /* of a lattice */
-    bool periodic, directed;
-    double degree;                   /* mean, or that of every node; out-degree if directed */
-    double exponent, cutoff;         /* P(k) is proportional to k^-exponent exp(-k / cutoff) ... */
-    uint32_t min_degree, max_degree; /* ... between these */
-    double rewire;
-    uint32_t links; /* of each new node */
-};
-
-/* Why the recipe makes no graph, or NULL if it does. */
-const char *graph_recipe_fault(const struct graph_recipe *recipe);
-
-/* The mean number of edges, or a little more. */
-double graph_recipe_edges(const struct graph_recipe *recipe);
+#include "graph/recipe.h"
 
 enum status graph_generate(const struct graph_recipe *recipe, struct random *random,
                            struct edges *edges);

@@ -6,11 +6,17 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <wchar.h>
 
 #define NO_NODE UINT32_MAX
 
 /* So that both directions of every edge can be counted in 32 bits. */
 #define MOST_EDGES 2000000000
+
+/* Where a node first stands in a list, or NULL. glibc's search uses vector instructions. */
+static inline uint32_t *nodes_find(const uint32_t *nodes, size_t count, uint32_t node) {
+    return (uint32_t *)wmemchr((const wchar_t *)nodes, (wchar_t)node, count);
+}
 
 /* May hold loops and repeats. */
 struct edges {

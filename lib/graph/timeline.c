@@ -1,6 +1,25 @@
 #include "graph/timeline.h"
 
+#include "num/large.h"
+#include "num/sort.h"
+
 #include <math.h>
+#include <stdlib.h>
+
+enum status timeline_create(const struct edges *edges, const double *times,
+                            struct timeline *timeline) {
+    *timeline = (struct timeline){edges, times, large_calloc(edges->count, sizeof(uint32_t)), 0};
+    if (!timeline->order)
+        return STATUS_NO_MEMORY;
+    for (uint32_t edge = 0; edge < edges->count; edge++)
+        if (!isnan(times[edge]))
+            timeline->order[timeline->count++] = edge;
+    return sort_by_value(timeline->order, timeline->count, times);
+}
+
+void timeline_free(struct timeline *timeline) {
+    free(timeline->order);
+}
 
 /* Adds the edges up to a moment, from `next` on, and returns the first that is later. */
 static size_t advance(const struct timeline *timeline, struct percolation *percolation, size_t next,

@@ -5,10 +5,15 @@
 
 struct timeline {
     const struct edges *edges;
-    const double *times;   /* of each edge */
-    const uint32_t *order; /* the edges that ever appear, by time */
+    const double *times; /* of each edge */
+    uint32_t *order;     /* the edges that ever appear, by time */
     size_t count;
 };
+
+/* An edge whose time is NaN never appears. The timeline points to both arguments. */
+enum status timeline_create(const struct edges *edges, const double *times,
+                            struct timeline *timeline);
+void timeline_free(struct timeline *timeline);
 
 /* For each of the rising `moments`, writes the sizes and a row of the watched nodes' states. Either
  * output may be NULL. */

@@ -1,6 +1,7 @@
-#include "learn/embedding.h"
+#include "learn/clustering.h"
 
 #include "learn/kmeans.h"
+#include "learn/silhouette.h"
 
 #include <gsl/gsl_randist.h>
 #include <math.h>
@@ -19,37 +20,37 @@ static void add_noise(const struct rows *rows, double noise, struct random *rand
 }
 
 static enum status embed_and_cluster(const struct rows *points, const double *weights,
-                                     const struct embedding_settings *settings,
-                                     struct random *random, struct embedding *embedding) {
+                                     const struct clustering_settings *settings,
+                                     struct random *random, struct clustering *clustering) {
     enum status status = STATUS_OK;
     if (settings->space == CLUSTER_ON_MAP) {
         struct tsne_settings tsne = settings->tsne;
         tsne.perplexity = fmin(tsne.perplexity, ((double)points->count - 1) / 3);
-        embedding->perplexity = tsne.perplexity;
+        clustering->perplexity = tsne.perplexity;
         status = points->count < FEWEST_POINTS
-                     ? rows_principal(points, 2, &embedding->map)
-                     : tsne_embed(points, &tsne, random, &embedding->map, &embedding->divergence);
-        points = &embedding->map;
+                     ? rows_principal(points, 2, &clustering->map)
+                     : tsne_embed(points, &tsne, random, &clustering->map, &clustering->divergence);
+        points = &clustering->map;
     }
     if (status == STATUS_OK)
         status = kmeans_cluster(points, weights, settings->clusters, settings->restarts, random,
-                                embedding->cluster_of);
+                                clustering->cluster_of);
     if (status == STATUS_OK && settings->wants_silhouette)
-        status = kmeans_silhouette(points, weights, embedding->cluster_of, settings->clusters,
-                                   &embedding->silhouette);
+        status = silhouette_mean(points, weights, clustering->cluster_of, settings->clusters,
+                                 &clustering->silhouette);
     return status;
 }
 
-enum status embedding_create(struct rows rows, const struct embedding_settings *settings,
-                             struct random *random, struct embedding *embedding) {
-    *embedding = (struct embedding){.point_of = calloc(rows.count + 1, sizeof(uint32_t)),
-                                    .cluster_of = calloc(rows.count + 1, sizeof(uint32_t)),
-                                    .perplexity = settings->tsne.perplexity,
-                                    .divergence = NAN,
-                                    .silhouette = NAN};
+enum status clustering_create(struct rows rows, const struct clustering_settings *settings,
+                              struct random *random, struct clustering *clustering) {
+    *clustering = (struct clustering){.point_of = calloc(rows.count + 1, sizeof(uint32_t)),
+                                      .cluster_of = calloc(rows.count + 1, sizeof(uint32_t)),
+                                      .perplexity = settings->tsne.perplexity,
+                                      .divergence = NAN,
+                                      .silhouette = NAN};
     double *weights = calloc(rows.count + 1, sizeof *weights);
     enum status status =
-        weights && embedding->point_of && embedding->cluster_of ? STATUS_OK : STATUS_NO_MEMORY;
+        weights && clustering->point_of && clustering->cluster_of ? STATUS_OK : STATUS_NO_MEMORY;
     add_noise(&rows, settings->noise, random);
     if (settings->standardize)
         rows_standardize(&rows);
@@ -57,20 +58,21 @@ enum status embedding_create(struct rows rows, const struct embedding_settings *
         rows_normalize(&rows);
     rows_center(&rows);
     if (status == STATUS_OK)
-        status = rows_merge_equal(&rows, embedding->point_of, weights);
+        status = rows_merge_equal(&rows, clustering->point_of, weights);
     const bool reduce = settings->components > 0 && settings->components < rows.width;
     struct rows reduced = {0};
     if (status == STATUS_OK && reduce)
         status = rows_principal(&rows, settings->components, &reduced);
     if (status == STATUS_OK && rows.count > 0)
-        status = embed_and_cluster(reduce ? &reduced : &rows, weights, settings, random, embedding);
+        status =
+            embed_and_cluster(reduce ? &reduced : &rows, weights, settings, random, clustering);
     free(reduced.values);
     free(weights);
     return status;
 }
 
-void embedding_free(struct embedding *embedding) {
-    free(embedding->point_of);
-    free(embedding->cluster_of);
-    free(embedding->map.values);
+void clustering_free(struct clustering *clustering) {
+    free(clustering->point_of);
+    free(clustering->cluster_of);
+    free(clustering->map.values);
 }

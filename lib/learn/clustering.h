@@ -6,7 +6,7 @@
 enum metric { METRIC_EUCLIDEAN, METRIC_COSINE };
 enum cluster_space { CLUSTER_ON_MAP, CLUSTER_ON_ROWS };
 
-struct embedding_settings {
+struct clustering_settings {
     double noise; /* deviation of what is added to every value */
     bool standardize;
     size_t components; /* principal axes to keep, or 0 for the columns as they are */
@@ -19,7 +19,7 @@ struct embedding_settings {
 
 /* Equal rows are embedded once and clustered by their number, so they share a point and a cluster.
  * If all rows are equal, no noise is added to them. */
-struct embedding {
+struct clustering {
     uint32_t *point_of;   /* each row's point */
     struct rows map;      /* two columns per point; no values with CLUSTER_ON_ROWS */
     uint32_t *cluster_of; /* per point */
@@ -28,6 +28,6 @@ struct embedding {
 };
 
 /* It overwrites `rows`. */
-enum status embedding_create(struct rows rows, const struct embedding_settings *settings,
-                             struct random *random, struct embedding *embedding);
-void embedding_free(struct embedding *embedding);
+enum status clustering_create(struct rows rows, const struct clustering_settings *settings,
+                              struct random *random, struct clustering *clustering);
+void clustering_free(struct clustering *clustering);

@@ -1,4 +1,4 @@
-/* k-means on weighted rows, and the silhouette of a clustering. */
+/* k-means on weighted rows. */
 #pragma once
 
 #include "learn/rows.h"
@@ -9,8 +9,3 @@
  * `clusters` if there are fewer distinct rows. */
 enum status kmeans_cluster(const struct rows *rows, const double *weights, size_t clusters,
                            size_t restarts, struct random *random, uint32_t *cluster_of);
-
-/* The mean silhouette (Rousseeuw 1987) of rows that each stand for `weights` equal ones, over at
- * most 2,000 evenly spread rows. NaN for a single cluster. */
-enum status kmeans_silhouette(const struct rows *rows, const double *weights,
-                              const uint32_t *cluster_of, size_t clusters, double *silhouette);

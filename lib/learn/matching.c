@@ -78,16 +78,24 @@ static double best_total(const struct problem *problem) {
     return total;
 }
 
-enum status matching_agreement(const double *counts, const double *sizes, size_t classes,
-                               size_t clusters, struct agreement *agreement) {
-    double rows = 0;
-    double largest = 0;
-    for (size_t class = 0; class < classes; class ++) {
-        rows += sizes[class];
-        largest = fmax(largest, sizes[class]);
+enum status matching_agreement(const uint32_t *class_of, const uint32_t *cluster_of, size_t rows,
+                               size_t classes, size_t clusters, struct agreement *agreement) {
+    double *sizes = calloc(classes * (clusters + 1), sizeof *sizes);
+    if (!sizes)
+        return STATUS_NO_MEMORY;
+    double *counts = sizes + classes;
+    for (size_t row = 0; row < rows; row++) {
+        sizes[class_of[row]]++;
+        if (cluster_of[row] != NO_CLUSTER)
+            counts[class_of[row] * clusters + cluster_of[row]]++;
     }
+    double largest = 0;
+    for (size_t i = 0; i < classes; i++)
+        largest = fmax(largest, sizes[i]);
     const double right = best_total(&(struct problem){counts, sizes, classes, clusters, false});
     const double shares = best_total(&(struct problem){counts, sizes, classes, clusters, true});
-    *agreement = (struct agreement){right / rows, shares / (double)classes, largest / rows};
+    *agreement =
+        (struct agreement){right / (double)rows, shares / (double)classes, largest / (double)rows};
+    free(sizes);
     return isnan(right + shares) ? STATUS_NO_MEMORY : STATUS_OK;
 }

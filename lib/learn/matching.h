@@ -4,6 +4,7 @@
 #include "num/status.h"
 
 #include <stddef.h>
+#include <stdint.h>
 
 struct agreement {
     double accuracy;          /* share of rows that are right under the best one-to-one matching */
@@ -11,7 +12,9 @@ struct agreement {
     double majority;          /* share of the largest class */
 };
 
-/* `counts` has a row per class and a column per cluster, and `sizes` the rows of each class, which
- * may include some that are in no cluster. */
-enum status matching_agreement(const double *counts, const double *sizes, size_t classes,
-                               size_t clusters, struct agreement *agreement);
+#define NO_CLUSTER UINT32_MAX
+
+/* Each row has a class below `classes`, and a cluster below `clusters` or NO_CLUSTER. No class is
+ * empty. It holds classes x clusters numbers. */
+enum status matching_agreement(const uint32_t *class_of, const uint32_t *cluster_of, size_t rows,
+                               size_t classes, size_t clusters, struct agreement *agreement);

@@ -21,9 +21,8 @@ struct descent {
 
 /* Four places side by side, each fetched by one load. */
 #define FOUR_PLACES(places, columns, a, b, c, d)                                                   \
-    ((eight_floats)(four_pairs){pair_at(places, (columns)[a]), pair_at(places, (columns)[b]),      \
-                                pair_at(places, (columns)[c]), pair_at(places, (columns)[d])})
-typedef double four_pairs __attribute__((vector_size(32)));
+    ((eight_floats)(four_doubles){pair_at(places, (columns)[a]), pair_at(places, (columns)[b]),    \
+                                  pair_at(places, (columns)[c]), pair_at(places, (columns)[d])})
 
 KERNEL double pair_at(const struct place *places, uint32_t index) {
     double pair;

@@ -46,6 +46,11 @@ static inline uint64_t random_below(struct random *random, uint64_t bound) {
     return (uint64_t)(((__uint128_t)random_bits(random) * bound) >> 64);
 }
 
+/* The ends of a value that is drawn afresh for each run. They are equal for a fixed one. */
+struct draw {
+    double low, high;
+};
+
 /* Puts the items in a random order. */
 void random_shuffle(struct random *random, uint32_t *items, size_t count);
 

@@ -102,17 +102,17 @@ size_t ridge_settle(struct ridge *ridge) {
 }
 
 enum { FEW_SAMPLES = 32, TILE = 3, QUAD = 4 };
-typedef double quad __attribute__((vector_size(QUAD * sizeof(double)), aligned(8), may_alias));
 
 /* The products of TILE samples with TILE others, whose nine sums stay in registers. */
 KERNEL void multiply_tile(const double *const *left, const double *const *right, size_t size,
                           double products[TILE][TILE]) {
-    quad sums[TILE][TILE] = {0};
+    four_doubles sums[TILE][TILE] = {0};
     size_t k = 0;
     for (; k + QUAD <= size; k += QUAD)
         for (size_t i = 0; i < TILE; i++)
             for (size_t j = 0; j < TILE; j++)
-                sums[i][j] += *(const quad *)(left[i] + k) * *(const quad *)(right[j] + k);
+                sums[i][j] +=
+                    *(const four_doubles *)(left[i] + k) * *(const four_doubles *)(right[j] + k);
     for (size_t i = 0; i < TILE; i++)
         for (size_t j = 0; j < TILE; j++)
             products[i][j] = (sums[i][j][0] + sums[i][j][1]) + (sums[i][j][2] + sums[i][j][3]);

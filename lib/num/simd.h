@@ -25,6 +25,9 @@ __attribute__((simd("notinbranch"))) double log(double);
 /* For loops that the compiler does not vectorise by itself. It is split up on narrower hardware. */
 typedef float eight_floats __attribute__((vector_size(32)));
 
+/* The same, and a pointer to it may stand anywhere in an array of doubles. */
+typedef double four_doubles __attribute__((vector_size(32), aligned(8), may_alias));
+
 /* In a loop that calls libmvec, the last, partial vector is computed by scalar code that differs in
  * the last bits. Arrays padded to this many elements give the same result wherever a value stands.
  */

@@ -17,7 +17,7 @@ def timed(command: str, size: int, threads: int, runs: int) -> tuple[float, floa
     results = []
     for _ in range(runs):
         subprocess.run(["rm", "-rf", "out"], check=True)
-        results.append(measure(shell(f"{command} > /dev/null"), threads, {"N": str(size)}))
+        results.append(measure(shell(f"exec > /dev/null; {command}"), threads, {"N": str(size)}))
     seconds, megabytes = map(statistics.median, zip(*results, strict=True))
     return seconds, megabytes
 

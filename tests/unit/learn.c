@@ -7,6 +7,7 @@
 #include "learn/kmeans.h"
 #include "learn/matching.h"
 #include "learn/repulsion.h"
+#include "learn/silhouette.h"
 
 static struct rows any_rows(struct random *random, size_t count, size_t width) {
     struct rows rows = {count, width, calloc(count * width, sizeof(double))};
@@ -147,7 +148,7 @@ static void kmeans_counts_weights(struct random *random) {
     CHECK(kmeans_cluster(&line, (double[]){1, 1, 1, 1}, 2, 10, random, clusters) == STATUS_OK);
     CHECK(clusters[0] == 0 && clusters[1] == 0 && clusters[2] == 1 && clusters[3] == 1);
     double silhouette;
-    CHECK(kmeans_silhouette(&line, (double[]){1, 1, 1, 1}, clusters, 2, &silhouette) == STATUS_OK);
+    CHECK(silhouette_mean(&line, (double[]){1, 1, 1, 1}, clusters, 2, &silhouette) == STATUS_OK);
     CHECK_NEAR(silhouette, (5.5 / 9.5 + 1.5 / 5.5 + 6 / 7.0 + 7 / 8.0) / 4, 1e-14);
     CHECK(kmeans_cluster(&line, (double[]){100, 100, 1, 1}, 2, 10, random, clusters) == STATUS_OK);
     CHECK(clusters[1] == 1);
@@ -168,16 +169,48 @@ static void matchings_are_the_best(struct random *random) {
     for (int round = 0; round < 300; round++) {
         const size_t classes = 1 + random_below(random, 5);
         const size_t clusters = 1 + random_below(random, 5);
-        double counts[25];
-        for (size_t i = 0; i < 25; i++)
-            counts[i] = (double)random_below(random, 10);
+        double counts[25] = {0};
+        uint32_t class_of[250];
+        uint32_t cluster_of[250];
+        for (uint32_t row = 0; row < 50 * classes; row++) {
+            const uint32_t cluster = (uint32_t)random_below(random, clusters + 1);
+            class_of[row] = row / 50;
+            cluster_of[row] = cluster < clusters ? cluster : NO_CLUSTER;
+            if (cluster < clusters)
+                counts[row / 50 * clusters + cluster]++;
+        }
         struct agreement agreement;
-        CHECK(matching_agreement(counts, (double[]){50, 50, 50, 50, 50}, classes, clusters,
+        CHECK(matching_agreement(class_of, cluster_of, 50 * classes, classes, clusters,
                                  &agreement) == STATUS_OK);
         CHECK_NEAR(agreement.accuracy * 50 * (double)classes,
                    best_by_search(counts, classes, clusters, 0), 1e-9);
         CHECK_NEAR(agreement.balanced_accuracy, agreement.accuracy, 1e-12);
     }
+}
+
+/* Lloyd's fixed point: no row is nearer to another cluster's mean than to its own. */
+static void kmeans_settles(struct random *random, size_t width, size_t clusters) {
+    enum { ROWS = 300 };
+    static double values[ROWS * 9];
+    double weights[ROWS];
+    uint32_t cluster_of[ROWS];
+    const struct rows rows = {ROWS, width, values};
+    for (size_t i = 0; i < ROWS * width; i++)
+        values[i] = random_normal(random);
+    for (size_t row = 0; row < ROWS; row++)
+        weights[row] = (double)(1 + random_below(random, 3));
+    CHECK(kmeans_cluster(&rows, weights, clusters, 3, random, cluster_of) == STATUS_OK);
+    double means[20][9] = {{0}};
+    double masses[20] = {0};
+    for (size_t row = 0; row < ROWS; row++)
+        masses[cluster_of[row]] += weights[row];
+    for (size_t i = 0; i < ROWS * width; i++)
+        means[cluster_of[i / width]][i % width] +=
+            weights[i / width] * values[i] / masses[cluster_of[i / width]];
+    for (size_t row = 0; row < ROWS; row++)
+        for (size_t other = 0; other < clusters; other++)
+            CHECK(squared_distance(rows_at(&rows, row), means[cluster_of[row]], width) <=
+                  squared_distance(rows_at(&rows, row), means[other], width) + 1e-12);
 }
 
 int main(void) {
@@ -192,5 +225,8 @@ int main(void) {
     principal_axes_keep_distances(&random, 30, 5);
     principal_axes_keep_distances(&random, 5, 30);
     kmeans_counts_weights(&random);
+    for (size_t width = 1; width <= 9; width += 4)
+        for (size_t clusters = 1; clusters < 20; clusters += 1 + clusters / 3)
+            kmeans_settles(&random, width, clusters);
     matchings_are_the_best(&random);
 }
