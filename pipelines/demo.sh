@@ -7,7 +7,7 @@ items=
 unset MAKEFLAGS MAKELEVEL MFLAGS
 mkdir -p out
 while read -r name purpose; do
-    if ! "$share/phasepipe" "$name" "-j$(nproc)" >"out/$name.log" 2>&1 </dev/null; then
+    if ! "$share/phasepipe" "$name" >"out/$name.log" 2>&1 </dev/null; then
         cat "out/$name.log" >&2
         exit 1
     fi

@@ -7,14 +7,15 @@
 # unfinished files are kept in .stages/.
 set -euo pipefail
 
-declare -A is_stage=() checksums=()
+declare -A is_stage=() place_of=() paths=()
 word_pattern="('[^']*'|\"[^\"]*\"|\\\\.|[^[:space:]'\"\\\\|&;<>()=])+"
 
 # Sets `plain` to a word without its quotes.
 unquote() {
     local rest=$1 piece="^('([^']*)'|\"([^\"]*)\"|\\\\(.)|([^'\"\\\\]+))"
     plain=
-    while [[ $rest =~ $piece ]]; do
+    [[ $1 == *[\'\"\\]* ]] || plain=$1 rest=
+    while [[ $rest ]] && [[ $rest =~ $piece ]]; do
         plain+=${BASH_REMATCH[2]}${BASH_REMATCH[3]}${BASH_REMATCH[4]}${BASH_REMATCH[5]}
         rest=${rest:${#BASH_REMATCH[0]}}
     done
@@ -53,7 +54,7 @@ parse() {
         word=${BASH_REMATCH[0]}
         gap=${rest%%"$word"*}
         rest=${rest:${#gap}+${#word}}
-        if [[ $word =~ ^\'([-+:,./_[:alnum:]]+)\'$ ]]; then
+        if [[ $word == \'* && $word =~ ^\'([-+:,./_[:alnum:]]+)\'$ ]]; then
             shown+=$gap${BASH_REMATCH[1]}
         else
             shown+=$gap${word#@}
@@ -62,7 +63,8 @@ parse() {
             needs+=("${word:1}")
             word="\"\$PHASEPIPE_OUT\"/${word:1}"
         else
-            locate "$word"
+            [[ ${paths["$word"]+known} ]] || { locate "$word" && paths["$word"]=$path; }
+            path=${paths["$word"]}
             [[ -z $path ]] || files+=("$path")
             [[ -z $path || $word != @* ]] || printf -v word %q "$path"
         fi
@@ -71,26 +73,37 @@ parse() {
     runnable+=$rest shown+=$rest
 }
 
+# Starting a program costs more than its work here, so all files are summed at once, and all keys.
 plan() {
-    local arguments=("$@") i name file key stored
+    local arguments=("$@") names=() texts=() needed=() named=() every=() sums keys i file stored
     for ((i = 0; i < $#; i += 2)); do
+        names+=("${arguments[i]}") texts+=("${arguments[i + 1]}")
         is_stage[${arguments[i]}]=1
     done
-    for ((i = 0; i < $#; i += 2)); do
-        name=${arguments[i]} key=${arguments[i + 1]}
-        parse "$key"
-        [[ $name != report.html ]] || mapfile -t needs < <(sed -n 's/^@//p' "$PHASEPIPE_FOLDER/page.html")
+    for i in "${!names[@]}"; do
+        parse "${texts[i]}"
+        [[ ${names[i]} != report.html ]] || mapfile -t needs < <(sed -n 's/^@//p' "$PHASEPIPE_FOLDER/page.html")
+        needed[i]=${needs[*]/#/${names[i]}:}
         for file in "${files[@]}"; do
-            [[ ${checksums["$file"]-} ]] || checksums["$file"]=$(cksum <"$file")
-            [[ $file != /dev/null ]] || key+=$EPOCHREALTIME
-            key+=" ${checksums["$file"]}"
+            [[ ${place_of["$file"]-} ]] || { place_of["$file"]=${#every[@]} && every+=("$file"); }
+            [[ $file != /dev/null ]] || texts[i]+=$EPOCHREALTIME
+            named[i]+=" ${place_of["$file"]}"
         done
-        key=$(cksum <<<"$key")
-        key=${key// /-}
+    done
+    sums=$(cksum -- "${every[@]}" | sed -n 's/^\([0-9]* [0-9]*\) \/.*/\1/p')
+    mapfile -t sums <<<"$sums"
+    for i in "${!names[@]}"; do
+        for file in ${named[i]-}; do
+            texts[i]+=" ${sums[file]}"
+        done
+    done
+    keys=$(printf 'x%s\n' "${texts[@]}" | MLRRC=__none__ mlr --nidx --ifs $'\1' put -q 'print md5(joinv($*, " "))')
+    mapfile -t keys <<<"$keys"
+    for i in "${!names[@]}"; do
         stored=
-        [[ ! -f .stages/$name.key ]] || read -r stored <".stages/$name.key" || true
-        [[ $stored == "$key" ]] || needs+=(FORCE)
-        echo "$name=$key" "${needs[@]/#/$name:}"
+        [[ ! -f .stages/${names[i]}.key ]] || read -r stored <".stages/${names[i]}.key" || true
+        [[ $stored == "${keys[i]}" ]] || needed[i]+=" ${names[i]}:FORCE"
+        echo "${names[i]}=${keys[i]} ${needed[i]}"
     done
 }
 

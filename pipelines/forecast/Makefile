@@ -9,7 +9,7 @@ CLEAN = covid-clean
 ## is also the file @cases.tsv.
 FORECAST = covid-forecast
 ## The forecaster of Alexander (2021), which the report ranks too.
-THESIS = covid-transform | esn-train {origins} {shard} | esn-predict {horizon} | covid-transform --invert --history @cases.tsv
+THESIS = covid-transform | esn-train {origins} {shard} | esn-predict {horizon} | $(counts)
 ## The command that turns forecasts into quantiles.
 QUANTILES = forecast-quantiles
 ## Rows to forecast. Empty: 7 days, or 4 weeks.
@@ -28,6 +28,7 @@ SIZE = sample
 published = $(call input,$(INPUT),cases.tsv)
 simulated = <(gen-cases --regions 51 --days 257)
 forecaster = $(if $(subst thesis,,$(FORECAST)),$(FORECAST),$(THESIS))
+counts = covid-transform --invert --history @cases.tsv
 score = forecast-score --truth @cases.tsv --summary
 rivals = linear quadratic seasonal thesis pooled-linear
 quintet = --truth @cases.tsv --allow-empty -q --levels 0.05,0.25,0.5,0.75,0.95
@@ -44,7 +45,8 @@ pooled-linear.tsv = $(call forecast,covid-forecast --model linear,$(ORIGINS))
 quantiles.tsv  = $(QUANTILES) --truth @cases.tsv --backtest @backtest.tsv --allow-empty @forecast.tsv
 submission.csv = $(QUANTILES) --truth @cases.tsv --backtest @backtest.tsv --weekly @forecast.tsv \
     | hub-export --target $(call quote,$(TARGET))
-submission.txt = $(if $(TARGET),$(describe_submission),echo 'With TARGET= a run also writes a submission for a forecast hub.')
+submission.txt = $(if $(TARGET),$(describe_submission),$(offer_submission))
+offer_submission = echo 'With TARGET= a run also writes a submission for a forecast hub.'
 describe_submission = mlr --csv put -q -f @submission.mlr @submission.csv
 
 scores.tsv = $(score) --baseline @linear.tsv @backtest.tsv

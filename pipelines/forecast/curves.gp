@@ -5,7 +5,13 @@ array region[100]; array first[100]; array last[100]; array top[100]
 do for [i = 1:100] { first[i] = 1e18; last[i] = -1e18; top[i] = 1 }
 panel(dummy) = int(column("panel"))
 is(kind) = strcol("kind") eq kind
+
+# Gnuplot is slow, so each curve reads only the stretch of rows that holds its panel and kind.
+array from[400]; array to[400]
+do for [i = 1:400] { from[i] = 0; to[i] = 0 }
+curve(p, kind) = 4 * p - (kind eq "data" ? 0 : kind eq "band" ? 1 : kind eq ARG2 ? 2 : 3)
 stats ARG1 using (p = panel(0), region[p] = strcol("region"), \
+    c = curve(p, strcol("kind")), from[c] = to[c] ? from[c] : int($0), to[c] = int($0) + 1, \
     is(ARG2) ? (t = date("date"), first[p] = t < first[p] ? t : first[p], \
                 last[p] = t > last[p] ? t : last[p]) : 0, p) nooutput
 panels = int(STATS_max)
@@ -44,13 +50,14 @@ do for [p = 1:panels] {
     set ytics ceil(top[p] / 3.0 / 10 ** floor(log10(top[p] / 3.0))) * 10 ** floor(log10(top[p] / 3.0))
     unset mxtics
     band(name) = panel(0) == p && is("band") && ARG2 eq "forecast" && known(name) ? column(name) : NaN
-    plot ARG1 using (date("date")):(band("lowest")):(band("highest")) \
+    b = curve(p, "band"); d = curve(p, "data"); f = curve(p, ARG2)
+    plot ARG1 every ::from[b]::to[b] using (date("date")):(band("lowest")):(band("highest")) \
              with filledcurves linecolor rgb "#f8e2d0", \
-         "" using (date("date")):(band("low")):(band("cases")) \
+         "" every ::from[b]::to[b] using (date("date")):(band("low")):(band("cases")) \
              with filledcurves linecolor rgb "#efbb94", \
-         "" using (date("date")):(panel(0) == p && is("data") ? column("cases") : NaN) \
+         "" every ::from[d]::to[d] using (date("date")):(panel(0) == p && is("data") ? column("cases") : NaN) \
              with lines linecolor rgb grey linewidth 1.2, \
-         "" using (date("date")):(panel(0) == p && is(ARG2) ? column("cases") : NaN) \
+         "" every ::from[f]::to[f] using (date("date")):(panel(0) == p && is(ARG2) ? column("cases") : NaN) \
              with linespoints linetype 2 linewidth 1.3 pointtype 7 pointinterval (ARG2 eq "forecast" ? 1 : 1e6) \
              pointsize (ARG2 eq "forecast" ? 0.5 : 0)
 }

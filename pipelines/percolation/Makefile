@@ -48,7 +48,7 @@ estimates.tsv     = confusion-score --seed $(SEED) --summary {shard} @chosen-sta
 
 results.tsv   = $(MLR) put -q -f @results.mlr @threshold.tsv @accuracy.tsv @random-accuracy.tsv @estimates.tsv
 finding.txt   = $(MLR) put -q -s size=$(BIN_SIZE) -f @finding.mlr @results.tsv
-matrix.tsv    = $(MLR) put -q -f @matrix.mlr @states.tsv
+matrix.tsv    = awk -f @matrix.awk @states.tsv
 map.tsv       = $(MLR) put -q -f @map.mlr @accuracy.tsv @clusters.tsv
 spectrum.svg  = @plot.sh @spectrum.gp @spectrum.tsv @sizes.tsv @threshold.tsv
 matrix.svg    = @plot.sh @matrix.gp @matrix.tsv @threshold.tsv
