@@ -80,6 +80,13 @@ first_week() {
     diff <(covid-forecast cut.tsv | where origin 2020-05-20) <(covid-forecast --origins all whole.tsv | where origin 2020-05-20)
 }
 
+@test "a pool of hundreds of regions depends on neither threads nor regions that start later" {
+    gen-cases --regions 600 --days 60 | awk -F '\t' '!($1 ~ /7$/ && $2 < "2020-04-20")' >whole.tsv
+    awk -F '\t' 'NR == 1 || $2 < "2020-04-20"' whole.tsv >cut.tsv
+    same_on_threads covid-forecast -q --origins all whole.tsv
+    cmp <(covid-forecast -q cut.tsv) <(where origin 2020-04-19 one-thread)
+}
+
 @test "quantiles never cross, centre on the forecast, and depend on neither threads nor the route" {
     sample
     same_on_threads covid-forecast --origins all cases.tsv

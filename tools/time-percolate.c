@@ -74,6 +74,7 @@ static void percolate(void *context, size_t group, struct output *output) {
                         : network_numbers(network, task->time);
     struct timeline timeline;
     cli_check(timeline_create(&network->edges, times, &timeline));
+    free(times);
     task->timeless += task->nodes.table ? 0 : network->edges.count - timeline.count;
 
     /* Labels come from the whole record, so that cutting it short does not move them. */
@@ -88,7 +89,6 @@ static void percolate(void *context, size_t group, struct output *output) {
         write_steps(task, group, &timeline, by_onset ? events.onset : events.peak, output);
     }
     timeline_free(&timeline);
-    free(times);
 }
 
 static const struct column *choose_time(struct table *table, const char *name) {

@@ -9,6 +9,8 @@
 /* The weekly level at which a region has half the weight of a large one. */
 enum { HALF_WEIGHT = 100 };
 
+enum { WORTH_THREADS = 16 };
+
 /* The change of L over `lag` rows, or 0 while the earlier level lacks a whole week. */
 static double change(const struct pool *pool, const struct pool_signal *signals, size_t row,
                      size_t lag) {
@@ -112,11 +114,12 @@ enum status pool_create(size_t week, const struct pooled_region *regions, size_t
     pool->signals = calloc(pool->signal_starts[count] + 1, sizeof *pool->signals);
     pool->common = calloc(pool->ticks, sizeof *pool->common);
     pool->wanted = calloc(pool->ticks, sizeof *pool->wanted);
-    enum status status =
-        pool->signals && pool->common && pool->wanted ? STATUS_OK : STATUS_NO_MEMORY;
-    for (size_t i = 0; i < count && status == STATUS_OK; i++)
-        status = find_signals(pool, i);
-    return status == STATUS_OK ? find_common_growth(pool) : status;
+    const bool ready = pool->signals && pool->common && pool->wanted;
+    bool found = ready;
+#pragma omp parallel for schedule(guided) reduction(&& : found) if (count > WORTH_THREADS)
+    for (size_t i = 0; i < count; i++)
+        found = ready && find_signals(pool, i) == STATUS_OK && found;
+    return found ? find_common_growth(pool) : STATUS_NO_MEMORY;
 }
 
 void pool_free(struct pool *pool) {

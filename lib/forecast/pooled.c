@@ -10,6 +10,9 @@
 /* A region's first weeks are not learnt from: its features still remember their start. */
 enum { UNUSED_WEEKS = 2 };
 
+/* Regions go through time in bands, which stay in a core's cache and meet only for a fit. */
+enum { SMALLEST_BAND = 32 * RESERVOIR_LANES };
+
 struct pooled_settings pooled_defaults(void) {
     return (struct pooled_settings){.design = {.nodes = 100,
                                                .degree = 3,
@@ -29,10 +32,11 @@ struct member {
     struct reservoir reservoir;
     struct reservoir_run *runs; /* per RESERVOIR_LANES regions; NULL in the linear model */
     double *lags;               /* per region, in the linear model */
-    struct ridge *ridge;
-    double *readouts; /* a ring of the latest ticks' fits, each a row per week */
-    size_t *done;     /* per region, the origins that it has passed */
-    double *growth;   /* per origin, what each week adds */
+    size_t band_size, bands;
+    struct ridge **ridges; /* per band, and one more for their sum */
+    double *readouts;      /* a ring of the latest ticks' fits, each a row per week */
+    size_t *done;          /* per region, the origins that it has passed */
+    double *growth;        /* per origin, what each week adds */
 };
 
 static size_t run_count(const struct pool *pool) {
@@ -52,18 +56,25 @@ static enum status member_create(const struct pool *pool, const struct pooled_se
     struct reservoir_design design = settings->design;
     design.inputs = pool->inputs;
     const size_t features = linear ? pool->inputs * (pool->week == 1 ? 4 : 14) : design.nodes;
+    const size_t band_size = (features / SMALLEST_BAND + 1) * SMALLEST_BAND;
+    const size_t bands = (pool->count - 1) / band_size + 1;
     *member = (struct member){
         .pool = pool,
         .features = features,
         .runs = linear ? NULL : calloc(run_count(pool), sizeof *member->runs),
         .lags = linear ? calloc(pool->count * features, sizeof(double)) : NULL,
-        .ridge = ridge_create(features, POOLED_WEEKS, SIZE_MAX),
+        .band_size = band_size,
+        .bands = bands,
+        .ridges = calloc(bands + 1, sizeof(struct ridge *)),
         .readouts = calloc(ring_size(pool) * POOLED_WEEKS * features, sizeof(double)),
         .done = calloc(pool->count, sizeof(size_t)),
         .growth = calloc(pool_first_origin(pool, pool->count) * POOLED_WEEKS + 1, sizeof(double))};
-    if (!(member->runs || member->lags) || !member->ridge || !member->readouts || !member->done ||
+    if (!(member->runs || member->lags) || !member->ridges || !member->readouts || !member->done ||
         !member->growth)
         return STATUS_NO_MEMORY;
+    for (size_t band = 0; band <= bands; band++)
+        if (!(member->ridges[band] = ridge_create(features, POOLED_WEEKS, SIZE_MAX)))
+            return STATUS_NO_MEMORY;
     enum status status = linear ? STATUS_OK : reservoir_create(&design, &member->reservoir);
     for (size_t i = 0; member->runs && i < run_count(pool) && status == STATUS_OK; i++)
         status = reservoir_run_create(&member->reservoir, RESERVOIR_LANES, &member->runs[i]);
@@ -74,7 +85,9 @@ static void member_free(struct member *member) {
     for (size_t i = 0; member->runs && i < run_count(member->pool); i++)
         reservoir_run_free(&member->runs[i]);
     reservoir_free(&member->reservoir);
-    ridge_free(member->ridge);
+    for (size_t band = 0; member->ridges && band <= member->bands; band++)
+        ridge_free(member->ridges[band]);
+    free(member->ridges);
     free(member->runs);
     free(member->lags);
     free(member->readouts);
@@ -106,7 +119,8 @@ static void advance(struct member *member, size_t first, size_t end, size_t tick
 
 /* A sample enters the sums at its own tick, with targets from up to four weeks later. The fit of
  * week h is therefore used only h weeks afterwards, and one Gram matrix serves every week. */
-static void learn_and_predict(struct member *member, size_t index, size_t tick) {
+static void learn_and_predict(struct member *member, struct ridge *ridge, size_t index,
+                              size_t tick) {
     const struct pool *pool = member->pool;
     const struct pooled_region *region = &pool->regions[index];
     if (tick < region->start || tick - region->start >= region->length)
@@ -119,7 +133,7 @@ static void learn_and_predict(struct member *member, size_t index, size_t tick) 
     if (row >= UNUSED_WEEKS * pool->week) {
         double targets[POOLED_WEEKS];
         pool_targets(pool, index, row, targets);
-        ridge_add(member->ridge, features, stride, targets, pool_signals(pool, index)[row].weight);
+        ridge_add(ridge, features, stride, targets, pool_signals(pool, index)[row].weight);
     }
     if (member->done[index] == region->origin_count || region->origins[member->done[index]] != row)
         return;
@@ -139,19 +153,39 @@ static bool fit_is_wanted(const struct pool *pool, size_t tick) {
     return wanted;
 }
 
-static enum status member_run(struct member *member, double penalty) {
-    const struct pool *pool = member->pool;
-    enum status status = STATUS_OK;
-    for (size_t tick = 0; tick < pool->ticks && status == STATUS_OK; tick++) {
-        for (size_t first = 0; first < pool->count; first += RESERVOIR_LANES) {
-            const size_t end =
-                first + RESERVOIR_LANES < pool->count ? first + RESERVOIR_LANES : pool->count;
+static void run_band(struct member *member, size_t band, size_t from, size_t until) {
+    const size_t count = member->pool->count;
+    const size_t last = band + 1 < member->bands ? (band + 1) * member->band_size : count;
+    for (size_t tick = from; tick <= until; tick++) {
+        for (size_t first = band * member->band_size; first < last; first += RESERVOIR_LANES) {
+            const size_t end = first + RESERVOIR_LANES < last ? first + RESERVOIR_LANES : last;
             advance(member, first, end, tick);
             for (size_t index = first; index < end; index++)
-                learn_and_predict(member, index, tick);
+                learn_and_predict(member, member->ridges[band], index, tick);
         }
-        if (ridge_settle(member->ridge) > 0 && fit_is_wanted(pool, tick))
-            status = ridge_solve(member->ridge, penalty, readouts_at(member, tick));
+        ridge_settle(member->ridges[band]);
+    }
+}
+
+static enum status fit(const struct member *member, double penalty, size_t tick) {
+    struct ridge *sum = member->ridges[member->bands];
+    ridge_reset(sum);
+    for (size_t band = 0; band < member->bands; band++)
+        ridge_merge(sum, member->ridges[band]);
+    return ridge_settle(sum) > 0 ? ridge_solve(sum, penalty, readouts_at(member, tick)) : STATUS_OK;
+}
+
+static enum status member_run(struct member *member, double penalty) {
+    enum status status = STATUS_OK;
+    for (size_t from = 0, tick = 0; tick < member->pool->ticks && status == STATUS_OK; tick++) {
+        const bool wanted = fit_is_wanted(member->pool, tick);
+        if (!wanted && tick + 1 < member->pool->ticks)
+            continue;
+#pragma omp parallel for schedule(dynamic) if (member->bands > 1)
+        for (size_t band = 0; band < member->bands; band++)
+            run_band(member, band, from, tick);
+        from = tick + 1;
+        status = wanted ? fit(member, penalty, tick) : STATUS_OK;
     }
     return status;
 }
@@ -185,7 +219,7 @@ static enum status run_members(const struct pool *pool, const struct pooled_sett
     enum status statuses[2] = {STATUS_OK, STATUS_OK};
     for (size_t m = 0; m < count; m++)
         statuses[m] = member_create(pool, settings, model == POOLED_LINEAR || m == 1, &members[m]);
-#pragma omp parallel for schedule(static)
+#pragma omp parallel for schedule(static) if (members->bands == 1)
     for (size_t m = 0; m < count; m++)
         if (statuses[m] == STATUS_OK)
             statuses[m] = member_run(&members[m], settings->ridge);

@@ -35,6 +35,8 @@ struct pooled_region {
     double *totals;          /* gets the totals of the POOLED_WEEKS weeks after each origin */
 };
 
-/* `week` is the rows in a week, 7 or 1. Time is linear in the rows, however many are origins. */
+/* `week` is the rows in a week, 7 or 1. Time is linear in the rows, however many are origins.
+ * Give the regions in order of their start, so that later ones cannot change the last bits of
+ * earlier forecasts. */
 enum status pooled_forecast(const struct pooled_settings *settings, size_t week,
                             const struct pooled_region *regions, size_t count);

@@ -4,15 +4,13 @@ enum { MOST_WHOLE_STEPS = 2000, USUAL_STEPS = 201 };
 
 struct control moments_choose(const struct moment_request *request, bool is_date,
                               const struct timeline *timeline) {
-    const double first = timeline->count ? timeline->times[timeline->order[0]] : NAN;
-    const double last =
-        timeline->count ? timeline->times[timeline->order[timeline->count - 1]] : NAN;
+    const double first = timeline->count ? timeline->times[0] : NAN;
+    const double last = timeline->count ? timeline->times[timeline->count - 1] : NAN;
     const double from = isnan(request->from) ? fmin(first, request->to) : request->from;
     double to = isnan(request->to) ? fmax(last, from) : request->to;
     bool whole = from == floor(from);
     for (size_t i = 0; i < timeline->count; i++)
-        whole = whole &&
-                timeline->times[timeline->order[i]] == floor(timeline->times[timeline->order[i]]);
+        whole = whole && timeline->times[i] == floor(timeline->times[i]);
     double every = request->every;
     if (isnan(every) && request->steps == UNSET && whole)
         every = fmax(1, ceil((to - from) / MOST_WHOLE_STEPS));

@@ -25,8 +25,9 @@ static size_t rows_per_week(const struct clock *clock, double step) {
 static void note_backlogs(const struct series_table *counts) {
     size_t backlogs = 0;
     size_t latest = 0;
-    size_t example = 0;
-    for (size_t group = 0; group < counts->groups.count && !cli_quiet; group++) {
+    size_t example = SIZE_MAX;
+#pragma omp parallel for reduction(+ : backlogs, latest) schedule(static) reduction(min : example) if (table_is_long(counts->table))
+    for (size_t group = 0; group < counts->groups.count; group++) {
         const struct series *series = &counts->items[group];
         double *repaired = cli_allocate(2 * series->length, sizeof *repaired);
         cli_check(level_track(series->values, series->length,
@@ -73,7 +74,8 @@ static size_t check_series(const struct series_table *counts) {
         cli_note("took %zu negative count%s as 0", negative, plural(negative));
     if (missing > 0)
         cli_note("bridged %zu missing value%s with the level before", missing, plural(missing));
-    note_backlogs(counts);
+    if (!cli_quiet)
+        note_backlogs(counts);
     return needed;
 }
 
@@ -82,27 +84,31 @@ static void forecast_pool(const struct task *task, size_t leader,
                           const struct pooled_region *by_group, bool *taken) {
     const struct series_table *counts = task->counts;
     const struct series *grid = &counts->items[leader];
-    struct pooled_region *regions = cli_allocate(counts->groups.count, sizeof *regions);
-    ptrdiff_t *starts = cli_allocate(counts->groups.count, sizeof *starts);
+    uint32_t *members = cli_allocate(counts->groups.count, sizeof *members);
+    double *starts = cli_allocate(counts->groups.count, sizeof *starts);
     size_t count = 0;
-    ptrdiff_t earliest = 0;
     for (size_t group = leader; group < counts->groups.count; group++) {
         const struct series *series = &counts->items[group];
+        ptrdiff_t start;
         if (taken[group] || series->length == 0 || series->step != grid->step ||
-            !series_row_at(grid, series->start, &starts[count]))
+            !series_row_at(grid, series->start, &start))
             continue;
         taken[group] = true;
-        earliest = starts[count] < earliest ? starts[count] : earliest;
-        regions[count++] = by_group[group];
+        starts[group] = (double)start;
+        members[count++] = (uint32_t)group;
     }
+    rows_sort(members, count, starts);
+    struct pooled_region *regions = cli_allocate(count, sizeof *regions);
     for (size_t i = 0; i < count; i++) {
-        regions[i].start = (size_t)(starts[i] - earliest);
+        regions[i] = by_group[members[i]];
+        regions[i].start = (size_t)(starts[members[i]] - starts[*members]);
         if (regions[i].start > LONGEST_CLOCK)
             cli_fail("%s: the series start more than the limit of %d rows apart",
                      counts->table->path, LONGEST_CLOCK);
     }
     cli_check(pooled_forecast(&task->request->settings, rows_per_week(&counts->clock, grid->step),
                               regions, count));
+    free(members);
     free(starts);
     free(regions);
 }

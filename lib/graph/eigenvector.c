@@ -5,27 +5,32 @@
 #include "graph/eigenvector.h"
 
 #include "num/blas.h"
+#include "num/blocks.h"
 #include "num/large.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Sums are taken in fixed blocks. */
-enum { BLOCKS = 64, SMALLEST_BLOCK = 64, WORTH_THREADS = 100000, AHEAD = 32 };
+enum { SMALLEST_BLOCK = 64, WORTH_THREADS = 100000, AHEAD = 32 };
 
 static const double tolerance = 1e-10;
 
-static double sum_blocks(const double parts[BLOCKS]) {
-    double sum = 0;
-    for (size_t block = 0; block < BLOCKS; block++)
-        sum += parts[block];
-    return sum;
-}
+/* The vectors are left at their own lengths, which saves a pass over them. */
+struct step {
+    const struct graph *graph;
+    const double *current;
+    double *other; /* holds the vector before `current`, and gets the one after it */
+    double length, length_before, alpha;
+};
 
-/* next = scale A current - keep next. Returns its product with `current`. */
-static double multiply(const struct graph *graph, size_t first, size_t end, const double *current,
-                       double scale, double keep, double *next) {
+/* Returns the product of the new vector with the current one. */
+static double multiply(const void *context, size_t first, size_t end) {
+    const struct step *step = context;
+    const struct graph *graph = step->graph;
+    const double *current = step->current;
+    const double scale = 1 / step->length;
+    const double keep = step->length / step->length_before;
     const size_t arcs = graph_arcs(graph);
     double product = 0;
     for (size_t node = first; node < end; node++) {
@@ -34,32 +39,25 @@ static double multiply(const struct graph *graph, size_t first, size_t end, cons
             __builtin_prefetch(&current[graph->neighbors[k + AHEAD < arcs ? k + AHEAD : k]]);
             sum += current[graph->neighbors[k]];
         }
-        next[node] = scale * sum - keep * next[node];
-        product += next[node] * current[node];
+        step->other[node] = scale * sum - keep * step->other[node];
+        product += step->other[node] * current[node];
     }
-    return product;
+    return product * scale;
 }
 
-/* One step. The vectors are left at their own lengths, `length` and `length_before`, which saves a
- * pass over them. `other` holds the vector before `current`, and gets the one after it. */
-static void advance(const struct graph *graph, const double *current, double *other, double length,
-                    double length_before, double *alpha, double *beta) {
-    const size_t size = graph->nodes / BLOCKS + SMALLEST_BLOCK;
-    const bool threads = graph_arcs(graph) > WORTH_THREADS;
-    double parts[BLOCKS] = {0};
-#pragma omp parallel for schedule(dynamic) if (threads)
-    for (size_t first = 0; first < graph->nodes; first += size)
-        parts[first / size] =
-            multiply(graph, first, first + size < graph->nodes ? first + size : graph->nodes,
-                     current, 1 / length, length / length_before, other);
-    *alpha = sum_blocks(parts) / length;
-#pragma omp parallel for if (threads)
-    for (size_t first = 0; first < graph->nodes; first += size) {
-        const int count = (int)(first + size < graph->nodes ? size : graph->nodes - first);
-        cblas_daxpy(count, -*alpha / length, current + first, 1, other + first, 1);
-        parts[first / size] = cblas_ddot(count, other + first, 1, other + first, 1);
-    }
-    *beta = sqrt(sum_blocks(parts));
+/* Returns the new vector's squared length. */
+static double orthogonalize(const void *context, size_t first, size_t end) {
+    const struct step *step = context;
+    const int count = (int)(end - first);
+    double *next = step->other + first;
+    cblas_daxpy(count, -step->alpha / step->length, step->current + first, 1, next, 1);
+    return cblas_ddot(count, next, 1, next, 1);
+}
+
+static void advance(struct step step, double *alpha, double *beta) {
+    const bool threads = graph_arcs(step.graph) > WORTH_THREADS;
+    *alpha = step.alpha = blocks_sum(step.graph->nodes, SMALLEST_BLOCK, threads, multiply, &step);
+    *beta = sqrt(blocks_sum(step.graph->nodes, SMALLEST_BLOCK, threads, orthogonalize, &step));
 }
 
 /* Returns the share of the leading eigenvector that is not constant, as the first `order` steps
@@ -106,8 +104,9 @@ enum status eigenvector_variance(const struct graph *graph, double *variance) {
     double residual = 0;
     double radius = 0; /* no eigenvalue of the small problem is larger */
     for (size_t step = 0, next_check = 0; step < most && isnan(*variance); step++) {
-        advance(graph, current, other, step > 0 ? betas[step - 1] : 1,
-                step > 1 ? betas[step - 2] : 1, &alphas[step], &betas[step]);
+        advance((struct step){graph, current, other, step > 0 ? betas[step - 1] : 1,
+                              step > 1 ? betas[step - 2] : 1, 0},
+                &alphas[step], &betas[step]);
         /* The residual falls no faster than this, which spares most of the dear estimates. Waiting
          * longer would let a second copy of the eigenvalue arise and spoil its vector. */
         radius = fmax(radius, fabs(alphas[step]) + betas[step] + (step > 0 ? betas[step - 1] : 0));

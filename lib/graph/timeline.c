@@ -8,23 +8,28 @@
 
 enum status timeline_create(const struct edges *edges, const double *times,
                             struct timeline *timeline) {
-    *timeline = (struct timeline){edges, times, large_calloc(edges->count, sizeof(uint32_t)), 0};
-    if (!timeline->order)
+    *timeline = (struct timeline){edges, large_calloc(edges->count, sizeof(uint32_t)),
+                                  large_calloc(edges->count, sizeof(double)), 0};
+    if (!timeline->order || !timeline->times)
         return STATUS_NO_MEMORY;
     for (uint32_t edge = 0; edge < edges->count; edge++)
         if (!isnan(times[edge]))
             timeline->order[timeline->count++] = edge;
-    return sort_by_value(timeline->order, timeline->count, times);
+    const enum status status = sort_by_value(timeline->order, timeline->count, times);
+    for (size_t i = 0; i < timeline->count; i++)
+        timeline->times[i] = times[timeline->order[i]];
+    return status;
 }
 
 void timeline_free(struct timeline *timeline) {
     free(timeline->order);
+    free(timeline->times);
 }
 
 /* Adds the edges up to a moment, from `next` on, and returns the first that is later. */
 static size_t advance(const struct timeline *timeline, struct percolation *percolation, size_t next,
                       double moment) {
-    for (; next < timeline->count && timeline->times[timeline->order[next]] <= moment; next++)
+    for (; next < timeline->count && timeline->times[next] <= moment; next++)
         percolation_add(percolation, timeline->edges, timeline->order, next, timeline->count);
     return next;
 }
@@ -53,7 +58,7 @@ enum status timeline_find_events(const struct timeline *timeline, double share, 
     *events = (struct timeline_events){NAN, NAN};
     uint32_t highest = 1; /* a lone node is no cluster */
     for (size_t next = 0; next < timeline->count && status == STATUS_OK;) {
-        const double moment = timeline->times[timeline->order[next]];
+        const double moment = timeline->times[next];
         if (moment > until)
             break;
         next = advance(timeline, &percolation, next, moment);
@@ -75,8 +80,8 @@ enum status timeline_count_edges(const struct timeline *timeline, double until, 
     struct edges appeared;
     struct graph graph = {0};
     enum status status = edges_create(edges->nodes, timeline->count, &appeared);
-    for (size_t i = 0;
-         status == STATUS_OK && i < timeline->count && timeline->times[order[i]] <= until; i++)
+    for (size_t i = 0; status == STATUS_OK && i < timeline->count && timeline->times[i] <= until;
+         i++)
         edges_add(&appeared, edges->source[order[i]], edges->target[order[i]]);
     if (status == STATUS_OK)
         status = graph_build(&appeared, GRAPH_UNDIRECTED, &graph, NULL);

@@ -5,12 +5,12 @@
 
 struct timeline {
     const struct edges *edges;
-    const double *times; /* of each edge */
-    uint32_t *order;     /* the edges that ever appear, by time */
+    uint32_t *order; /* the edges that ever appear, by time */
+    double *times;   /* in that order */
     size_t count;
 };
 
-/* An edge whose time is NaN never appears. The timeline points to both arguments. */
+/* From a time for each edge; one with NaN never appears. The timeline points to the edges. */
 enum status timeline_create(const struct edges *edges, const double *times,
                             struct timeline *timeline);
 void timeline_free(struct timeline *timeline);

@@ -60,8 +60,8 @@ VECTORIZED static void calibrate(const double *gaps, size_t count, double perple
         weights[i] /= total;
 }
 
-static void weigh_row(const struct rows *rows, size_t row, double perplexity,
-                      const struct directed *directed, double *scratch) {
+VECTORIZED static void weigh_row(const struct rows *rows, size_t row, double perplexity,
+                                 const struct directed *directed, double *scratch) {
     const size_t wanted = directed->wanted;
     double *weights = scratch + simd_padded(wanted);
     double least = INFINITY;
@@ -85,7 +85,7 @@ static void weigh_row(const struct rows *rows, size_t row, double perplexity,
 static enum status weigh(const struct rows *rows, double perplexity,
                          const struct directed *directed) {
     bool ready = true;
-#pragma omp parallel reduction(&& : ready) if (rows->count > 1000)
+#pragma omp parallel reduction(&& : ready) if (rows->count * (rows->width + 20) > 10000)
     {
         double *scratch = calloc(2 * simd_padded(directed->wanted), sizeof *scratch);
         ready = scratch != NULL;

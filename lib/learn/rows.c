@@ -68,7 +68,8 @@ enum status rows_merge_equal(struct rows *rows, uint32_t *kept_as, double *weigh
                squared_distance(rows_at(rows, slots[slot] - 1), values, rows->width) > 0)
             slot = (slot + 1) % slot_count;
         if (!slots[slot]) {
-            memmove(rows_at(rows, kept), values, bytes);
+            if (kept < row)
+                memcpy(rows_at(rows, kept), values, bytes);
             weights[kept] = 0;
             slots[slot] = ++kept;
         }

@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "num/simd.h"
 #include "num/status.h"
 
 #include <stdbool.h>
@@ -17,7 +18,7 @@ static inline double *rows_at(const struct rows *rows, size_t row) {
     return rows->values + row * rows->width;
 }
 
-static inline double squared_distance(const double *one, const double *other, size_t width) {
+KERNEL double squared_distance(const double *one, const double *other, size_t width) {
     double sum = 0;
 #pragma omp simd reduction(+ : sum)
     for (size_t k = 0; k < width; k++)

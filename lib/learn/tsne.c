@@ -2,13 +2,14 @@
 
 #include "learn/affinity.h"
 #include "learn/repulsion.h"
+#include "num/blocks.h"
 #include "num/simd.h"
 #include "num/stats.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { SORT_EVERY = 12, WORTH_THREADS = 600 };
+enum { SORT_EVERY = 12, WORTH_THREADS = 300 };
 static const float usual_angle = 0.7F;
 
 struct descent {
@@ -16,7 +17,7 @@ struct descent {
     struct affinities affinities;
     struct repulsion tree;
     struct place *places, *pull, *push, *velocity, *gain;
-    double *leaf_totals;
+    float angle;
 };
 
 /* Four places side by side, each fetched by one load. */
@@ -59,19 +60,23 @@ VECTORIZED static void attract(const struct descent *descent, size_t first, size
     }
 }
 
+static double find_leaves_forces(const void *context, size_t first, size_t end) {
+    const struct descent *descent = context;
+    double total = 0;
+    for (size_t leaf = first; leaf < end; leaf++) {
+        const size_t last = (leaf + 1) * REPULSION_LEAF;
+        attract(descent, leaf * REPULSION_LEAF, last < descent->count ? last : descent->count);
+        total += repulsion_of_leaf(&descent->tree, leaf, descent->angle, descent->push);
+    }
+    return total;
+}
+
 /* Fills in `pull` and `push`, and returns the sum of q over all pairs. */
 static double find_forces(struct descent *descent, float angle) {
     repulsion_fit(&descent->tree, descent->places);
-#pragma omp parallel for schedule(dynamic, 4) if (descent->count > WORTH_THREADS)
-    for (size_t leaf = 0; leaf < descent->tree.leaves; leaf++) {
-        const size_t end = (leaf + 1) * REPULSION_LEAF;
-        attract(descent, leaf * REPULSION_LEAF, end < descent->count ? end : descent->count);
-        descent->leaf_totals[leaf] = repulsion_of_leaf(&descent->tree, leaf, angle, descent->push);
-    }
-    double total = 0;
-    for (size_t leaf = 0; leaf < descent->tree.leaves; leaf++)
-        total += descent->leaf_totals[leaf];
-    return total;
+    descent->angle = angle;
+    return blocks_sum(descent->tree.leaves, 1, descent->count > WORTH_THREADS, find_leaves_forces,
+                      descent);
 }
 
 /* A coordinate's gain grows while its gradient keeps one sign (Jacobs 1988). */
@@ -147,9 +152,7 @@ static void descend(struct descent *descent, const struct tsne_settings *setting
 enum status tsne_embed(const struct rows *rows, const struct tsne_settings *settings,
                        struct random *random, struct rows *map, double *divergence) {
     const size_t count = rows->count;
-    struct descent descent = {.count = count,
-                              .places = calloc(5 * count, sizeof(struct place)),
-                              .leaf_totals = calloc(count / REPULSION_LEAF + 1, sizeof(double))};
+    struct descent descent = {.count = count, .places = calloc(5 * count, sizeof(struct place))};
     /* Roughly the share of the time that finding the neighbours takes. */
     const double work = (double)count * (double)(rows->width + 20);
     const double share = work / (work + 1e4 * (double)settings->iterations);
@@ -158,8 +161,7 @@ enum status tsne_embed(const struct rows *rows, const struct tsne_settings *sett
         status = affinities_create(rows, settings->perplexity, settings->progress, share,
                                    &descent.affinities);
     if (status == STATUS_OK)
-        status = descent.places && descent.leaf_totals ? repulsion_create(count, &descent.tree)
-                                                       : STATUS_NO_MEMORY;
+        status = descent.places ? repulsion_create(count, &descent.tree) : STATUS_NO_MEMORY;
     if (status == STATUS_OK) {
         descent.pull = descent.places + count;
         descent.push = descent.pull + count;
@@ -182,6 +184,5 @@ enum status tsne_embed(const struct rows *rows, const struct tsne_settings *sett
     affinities_free(&descent.affinities);
     repulsion_free(&descent.tree);
     free(descent.places);
-    free(descent.leaf_totals);
     return status;
 }

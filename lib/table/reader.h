@@ -46,6 +46,9 @@ struct reader {
     size_t may_end_before; /* a field before which a row may stop short, or NO_FIELD */
     size_t next_line;      /* of the first text that is not yet in the columns */
 
+    struct labels names;
+    size_t *field_of_name; /* NO_FIELD for a name that occurs twice */
+
     struct column **columns;
     size_t column_count, column_capacity;
     struct column **column_of_field; /* the last one asked for, or NULL */

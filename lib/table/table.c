@@ -19,6 +19,17 @@ struct reader *reader_open(const char *path, bool edge_list) {
     return reader;
 }
 
+static void index_names(const struct table *table) {
+    struct reader *reader = table->reader;
+    reader->field_of_name = cli_allocate(table->width, sizeof *reader->field_of_name);
+    for (size_t field = 0; field < table->width; field++) {
+        const uint32_t known = reader->names.count;
+        const uint32_t id =
+            labels_add(&reader->names, table->names[field], strlen(table->names[field]));
+        reader->field_of_name[id] = id == known ? field : NO_FIELD;
+    }
+}
+
 struct table *reader_start(struct reader *reader, size_t row, bool header) {
     const struct sample *sample = &reader->sample;
     if (row == sample->row_count)
@@ -37,6 +48,7 @@ struct table *reader_start(struct reader *reader, size_t row, bool header) {
         table->names[field] =
             header ? sample_cell(sample, row, field - shift) : cli_format("%zu", field + 1);
     }
+    index_names(table);
     reader->header_row = row;
     reader->first_row = row + header;
     reader->next_line = header ? first->next_line : first->line;
@@ -75,6 +87,8 @@ void table_close(struct table *table) {
         labels_free(&reader->columns[i]->own_labels);
         free(reader->columns[i]);
     }
+    labels_free(&reader->names);
+    free(reader->field_of_name);
     free(reader->columns);
     free(reader->column_of_field);
     free(reader->lines.items);
@@ -86,32 +100,30 @@ void table_close(struct table *table) {
     free(table);
 }
 
-static int compare_loosely(const char *left, const char *right) {
+static bool match_loosely(const char *left, const char *right) {
     for (;; left++, right++) {
         left += strspn(left, " _");
         right += strspn(right, " _");
-        const int order = tolower((unsigned char)*left) - tolower((unsigned char)*right);
-        if (order != 0 || !*left)
-            return order;
+        if (tolower((unsigned char)*left) != tolower((unsigned char)*right))
+            return false;
+        if (!*left)
+            return true;
     }
 }
 
-static size_t find_by(const struct table *table, const char *name,
-                      int (*compare)(const char *, const char *)) {
+size_t table_find(const struct table *table, const char *name) {
+    const uint32_t id = labels_find(&table->reader->names, name);
+    if (id != NO_LABEL && table->reader->field_of_name[id] != NO_FIELD)
+        return table->reader->field_of_name[id];
     size_t found = NO_FIELD;
     for (size_t field = 0; field < table->width; field++) {
-        if (compare(table->names[field], name) != 0)
+        if (!match_loosely(table->names[field], name))
             continue;
         if (found != NO_FIELD)
             table_fail_header(table, "two columns are called '%s'", name);
         found = field;
     }
     return found;
-}
-
-size_t table_find(const struct table *table, const char *name) {
-    const size_t exact = find_by(table, name, strcmp);
-    return exact != NO_FIELD ? exact : find_by(table, name, compare_loosely);
 }
 
 char *table_first_of(const struct table *table, const char *names) {

@@ -8,7 +8,10 @@
 #include "num/random.h"
 #include "num/ridge.h"
 
-enum { REGIONS = 11, WEEKS = 30, NODES = 12 };
+#include <string.h>
+
+/* Enough regions for two bands, of which the second ends inside a vector. */
+enum { REGIONS = 301, WEEKS = 30, NODES = 12 };
 
 /* Weekly counts without zeros or backlogs, so that the level is the count. */
 static void agrees_with_a_plain_refit(struct random *random, enum pooled_model model) {
@@ -33,7 +36,8 @@ static void agrees_with_a_plain_refit(struct random *random, enum pooled_model m
     struct reservoir reservoir;
     CHECK(reservoir_create(&settings.design, &reservoir) == STATUS_OK);
     const size_t size = model == POOLED_LINEAR ? 8 : NODES;
-    double features[REGIONS][WEEKS][NODES] = {{{0}}};
+    static double features[REGIONS][WEEKS][NODES];
+    memset(features, 0, sizeof features);
     for (size_t r = 0; r < REGIONS; r++) {
         struct reservoir_run run;
         CHECK(reservoir_run_create(&reservoir, 1, &run) == STATUS_OK);
