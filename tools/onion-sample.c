@@ -31,6 +31,28 @@ static bool is_wanted(const struct task *task, size_t bin, size_t bins) {
     return named && on_grid && bin < task->first;
 }
 
+struct ranking {
+    const struct task *task;
+    const char *keys;
+    const uint32_t *rows;
+    size_t bins;
+};
+
+static void put_nodes(const void *context, size_t first, size_t end, struct output *output) {
+    const struct ranking *ranking = context;
+    const struct task *task = ranking->task;
+    for (size_t bin = first / task->size, i = first; i < end; i = ++bin * task->size) {
+        const bool wanted = bin < ranking->bins && is_wanted(task, bin, ranking->bins);
+        for (; wanted && i < end && i < (bin + 1) * task->size; i++) {
+            put_cells(output, ranking->keys);
+            put_count(output, bin + 1);
+            put_text(output, column_text(task->node, ranking->rows[i]));
+            put_real(output, task->layer->numbers[ranking->rows[i]]);
+            end_row(output);
+        }
+    }
+}
+
 static void sample(void *context, size_t group, struct output *output) {
     const struct task *task = context;
     const char *keys = groups_cells(&task->groups, group);
@@ -43,17 +65,7 @@ static void sample(void *context, size_t group, struct output *output) {
         rows_sort(rows, count, task->outwardness);
     const size_t bins =
         (count + (task->full && count > task->size ? 0 : task->size - 1)) / task->size;
-    for (size_t bin = 0; bin < bins; bin++) {
-        if (!is_wanted(task, bin, bins))
-            continue;
-        for (size_t i = bin * task->size; i < (bin + 1) * task->size && i < count; i++) {
-            put_cells(output, keys);
-            put_count(output, bin + 1);
-            put_label(output, task->node->labels, task->node->ids[rows[i]]);
-            put_real(output, task->layer->numbers[rows[i]]);
-            end_row(output);
-        }
-    }
+    jobs_put_rows(output, count, put_nodes, &(struct ranking){task, keys, rows, bins});
 }
 
 int main(int argc, char **argv) {
@@ -73,7 +85,7 @@ int main(int argc, char **argv) {
         OPTIONS_END};
     struct table *table = table_open(cli_parse(argc, argv, &about, options));
 
-    task.node = table_column(table, "node", COLUMN_LABEL, NULL);
+    task.node = table_column(table, "node", COLUMN_TEXT, NULL);
     task.layer = table_column(table, "layer", COLUMN_NUMBER, NULL);
     task.groups = groups_choose(table, by, "graph");
     table_read(table);

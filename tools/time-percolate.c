@@ -36,26 +36,40 @@ struct task {
     atomic_size_t timeless;
 };
 
-static void write_summary(const struct task *task, const struct timeline *timeline, double until,
-                          const struct timeline_events *events, struct output *output) {
+static struct timeline_events find_events(const struct task *task, const struct timeline *timeline,
+                                          double until) {
+    struct timeline_events events;
+    cli_check(timeline_find_events(timeline, task->share, until, &events));
+    return events;
+}
+
+static void write_summary(const struct task *task, const char *keys,
+                          const struct timeline *timeline, struct output *output) {
+    const double until = isnan(task->moments.to) ? INFINITY : task->moments.to;
+    const struct timeline_events events = find_events(task, timeline, until);
     size_t edges;
     cli_check(timeline_count_edges(timeline, until, &edges));
+    put_cells(output, keys);
     put_count(output, timeline->edges->nodes);
     put_count(output, edges);
-    put_time(output, events->peak, task->time->is_date);
-    put_time(output, events->onset, task->time->is_date);
+    put_time(output, events.peak, task->time->is_date);
+    put_time(output, events.onset, task->time->is_date);
     end_row(output);
 }
 
 static void write_steps(const struct task *task, size_t group, const struct timeline *timeline,
-                        double threshold, struct output *output) {
+                        struct output *output) {
     const char *keys = groups_cells(&task->edges->groups, group);
     const struct control moments = moments_choose(&task->moments, task->time->is_date, timeline);
     if (task->bins.bin) {
+        /* Labels come from the whole record, so that cutting it short does not move them. */
+        const struct timeline_events events = find_events(task, timeline, INFINITY);
+        const bool by_onset = task->label == LABEL_ONSET || isnan(events.peak);
         struct watch watch = watch_create(&task->bins, task->edges, group, moments.steps);
         cli_check(timeline_follow(timeline, moments.values, moments.steps, NULL, watch.nodes,
                                   watch.count, watch.states));
-        put_states(output, keys, &task->bins, &watch, &moments, threshold);
+        put_states(output, keys, &task->bins, &watch, &moments,
+                   by_onset ? events.onset : events.peak);
     } else {
         struct cluster_sizes *sizes = cli_allocate(moments.steps, sizeof *sizes);
         cli_check(timeline_follow(timeline, moments.values, moments.steps, sizes, NULL, 0, NULL));
@@ -76,18 +90,10 @@ static void percolate(void *context, size_t group, struct output *output) {
     cli_check(timeline_create(&network->edges, times, &timeline));
     free(times);
     task->timeless += task->nodes.table ? 0 : network->edges.count - timeline.count;
-
-    /* Labels come from the whole record, so that cutting it short does not move them. */
-    const double until = task->summary && !isnan(task->moments.to) ? task->moments.to : INFINITY;
-    struct timeline_events events;
-    cli_check(timeline_find_events(&timeline, task->share, until, &events));
-    if (task->summary) {
-        put_cells(output, groups_cells(&task->edges->groups, group));
-        write_summary(task, &timeline, until, &events, output);
-    } else {
-        const bool by_onset = task->label == LABEL_ONSET || isnan(events.peak);
-        write_steps(task, group, &timeline, by_onset ? events.onset : events.peak, output);
-    }
+    if (task->summary)
+        write_summary(task, groups_cells(&task->edges->groups, group), &timeline, output);
+    else
+        write_steps(task, group, &timeline, output);
     timeline_free(&timeline);
 }
 

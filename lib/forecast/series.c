@@ -3,16 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-bool series_row_at(const struct series *series, double time, ptrdiff_t *row) {
-    /* Times such as 0.33, 0.67, 1 are rounded in files. */
-    const double tolerance = 0.1;
-    const double position = (time - series->start) / series->step;
-    if (!(fabs(position) < 1e15))
-        return false;
-    *row = (ptrdiff_t)(position + copysign(0.5, position));
-    return fabs(position - (double)*row) <= tolerance;
-}
-
 bool series_is_observed(const struct series *series, size_t row) {
     for (size_t k = 0; k < series->width; k++)
         if (isnan(series->values[row * series->width + k]))

@@ -1,6 +1,7 @@
 /* A series on a regular grid of times. */
 #pragma once
 
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -16,7 +17,15 @@ static inline double series_time(const struct series *series, size_t row) {
 }
 
 /* The row at this time, which may lie outside the series. False if the time is off the grid. */
-bool series_row_at(const struct series *series, double time, ptrdiff_t *row);
+static inline bool series_row_at(const struct series *series, double time, ptrdiff_t *row) {
+    /* Times such as 0.33, 0.67, 1 are rounded in files. */
+    const double tolerance = 0.1;
+    const double position = (time - series->start) / series->step;
+    if (!(fabs(position) < 1e15))
+        return false;
+    *row = (ptrdiff_t)(position + copysign(0.5, position));
+    return fabs(position - (double)*row) <= tolerance;
+}
 
 /* Whether a row has all its values. */
 bool series_is_observed(const struct series *series, size_t row);

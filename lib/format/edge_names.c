@@ -155,6 +155,8 @@ bool edge_names_settle(const struct edge_table *edges) {
     if (edges->table->rows == 0)
         return false;
     check_rows(edges);
+    if (labels_are_numbers(edges->source->labels) && !edges->in_doubt)
+        return false;
     if (!edges->told)
         check_separators(edges);
     if (edges->in_doubt)

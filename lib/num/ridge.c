@@ -9,8 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Samples per update of the Gram matrix, and its columns per task. */
-enum { BLOCK = 512, PANEL = 512 };
+/* Samples per update of the Gram matrix, and its columns per task. Wide panels are packed less
+ * often, but a small matrix needs narrow ones to have several. */
+enum { BLOCK = 256, WIDE_PANEL = 512, NARROW_PANEL = 128 };
 
 struct ridge {
     int features, outputs;
@@ -66,9 +67,10 @@ void ridge_reset(struct ridge *ridge) {
 
 static void sum_block(struct ridge *ridge) {
     const int width = ridge->width;
-#pragma omp parallel for schedule(dynamic) if (width > PANEL)
-    for (int first = 0; first < width; first += PANEL) {
-        const int size = width - first < PANEL ? width - first : PANEL;
+    const int step = width > 3 * WIDE_PANEL ? WIDE_PANEL : NARROW_PANEL;
+#pragma omp parallel for schedule(dynamic) if (width > 2 * step)
+    for (int first = 0; first < width; first += step) {
+        const int size = width - first < step ? width - first : step;
         const double *panel = ridge->block + first;
         double *corner = ridge->gram + (size_t)first * (size_t)(width + 1);
         cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, size, ridge->pending, 1, panel, width,

@@ -3,6 +3,7 @@
  * and gives the C library's own result. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { LARGEST_POWER = 27 };
@@ -37,3 +38,14 @@ static const uint64_t powers_of_five[LARGEST_POWER + 1] = {1,
 
 /* A byte times this fills a word with it. */
 #define EVERY_BYTE 0x0101010101010101U
+
+/* The number of a word whose bytes are the values of eight digits, the first lowest; false if one
+ * is above 9. It joins neighbouring digits, then pairs, then fours. */
+static inline bool join_digits(uint64_t word, uint64_t *value) {
+    if (((word + 0x76 * EVERY_BYTE) | word) & (0x80 * EVERY_BYTE))
+        return false;
+    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ffU;
+    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffffU;
+    *value = (word * 10000 + (word >> 32)) & 0xffffffffU;
+    return true;
+}

@@ -25,23 +25,12 @@ static inline uint64_t digits_at(const char *text) {
     return le64toh(word) ^ ('0' * EVERY_BYTE);
 }
 
-/* Joins neighbouring digits, then pairs, then fours, all within one word. */
-static inline bool read_eight_digits(const char *text, uint64_t *value) {
-    uint64_t word = digits_at(text);
-    if (((word + 0x76 * EVERY_BYTE) | word) & (0x80 * EVERY_BYTE))
-        return false;
-    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ffU;
-    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffffU;
-    *value = (word * 10000 + (word >> 32)) & 0xffffffffU;
-    return true;
-}
-
 /* Appends the digits at `*cursor` to `*digits`, and returns how many there were. */
 static inline int take_digits(const char **cursor, const char *end, uint64_t *digits) {
     const char *start = *cursor;
     const char *next = start;
     uint64_t sum = *digits;
-    for (uint64_t eight; end - next >= 8 && read_eight_digits(next, &eight); next += 8)
+    for (uint64_t eight; end - next >= 8 && join_digits(digits_at(next), &eight); next += 8)
         sum = sum * 100000000 + eight;
     for (; next < end && (unsigned)(*next - '0') < 10; next++)
         sum = sum * 10 + (uint64_t)(*next - '0');

@@ -1,6 +1,7 @@
 /* Private to lib/table: one block of text parsed into cells, on any thread. */
 #pragma once
 
+#include "table/label_key.h"
 #include "table/reader.h"
 
 /* Where a cell's text stands in the piece's `strings`. */

@@ -28,9 +28,11 @@ static void convert_labels(const struct piece *piece, const struct column *colum
     uint64_t key_above = SAME_LABEL;
     for (size_t row = 0; row < piece->rows; row++) {
         const struct cell cell = *piece_cell(piece, column, row);
-        const uint64_t key = labels_key(strings + cell.start, cell.size);
-        const bool same = key == key_above && labels_match(key, strings + cell.start, cell.size,
-                                                           strings + above.start, above.size);
+        const uint64_t key = label_key(strings + cell.start, cell.size);
+        const bool same =
+            key == key_above &&
+            (!label_key_is(key, KEY_HASH) ||
+             label_texts_match(strings + cell.start, cell.size, strings + above.start, above.size));
         values[row].key = same ? SAME_LABEL : key;
         key_above = key;
         above = cell;

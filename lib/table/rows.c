@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { BATCH_BYTES = 4 << 20, LONGEST_QUOTE = 4 << 20, CACHED_LABELS = 8192 };
+enum { BATCH_BYTES = 4 << 20, LONGEST_QUOTE = 4 << 20 };
 
 /* How many rows ahead the memory of labels is asked for. */
 enum { NEAR = 5, MIDDLE = 10, FAR = 20 };

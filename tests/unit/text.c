@@ -87,10 +87,31 @@ static void labels_keep_their_ids(void) {
     labels_free(&labels);
 }
 
+/* Numbers, words and long texts are kept in three ways, and a plain search must agree with all. */
+static void labels_agree_with_a_search(struct random *random) {
+    static char known[3000][24];
+    struct labels labels = {0};
+    for (int round = 0; round < 3000; round++) {
+        char text[24] = {0};
+        const size_t size = random_below(random, round % 2 ? 9 : 20);
+        const char *letters = round % 3 ? "0000000119" : "00000009:/";
+        for (size_t i = 0; i < size; i++)
+            text[i] = letters[random_below(random, 10)];
+        uint32_t id = 0;
+        while (id < labels.count && strcmp(known[id], text) != 0)
+            id++;
+        CHECK(labels_find(&labels, text) == (id < labels.count ? id : NO_LABEL));
+        CHECK(labels_add(&labels, text, size) == id && strcmp(labels_text(&labels, id), text) == 0);
+        memcpy(known[id], text, sizeof text);
+    }
+    labels_free(&labels);
+}
+
 int main(void) {
     struct random random = random_stream(1, "test", "", 0);
     numbers_agree_with_libc(&random);
     only_numbers_are_numbers();
     dates_agree_with_libc(&random);
     labels_keep_their_ids();
+    labels_agree_with_a_search(&random);
 }

@@ -1,0 +1,43 @@
+/* Private to lib/table: a label's key can be found on any thread, and makes adding it quick. */
+#pragma once
+
+#include "num/hash.h"
+#include "table/decimal.h"
+#include "table/labels.h"
+
+/* A whole number, as nodes and runs mostly are, is a place in an array. Another label of up to
+ * eight bytes is its own key, and any other has a hash. Marks in the lowest bits tell them apart,
+ * and no key is 0. */
+enum { KEY_MARKS = 0x3ff, KEY_HASH = 0x100, KEY_NUMBER = 0x200, KEY_SHIFT = 10 };
+
+static inline uint64_t label_key(const char *text, size_t size) {
+    if (size < 1 || size > 8 || text[0] == '\0' || text[size - 1] == '\0')
+        return hash_bytes(text, size) << KEY_SHIFT | KEY_HASH;
+    const uint64_t word = hash_word(text, size);
+    uint64_t number;
+    if (size < 8 && (text[0] != '0' || size == 1) &&
+        join_digits((word ^ '0' * EVERY_BYTE) << (64 - 8 * size), &number))
+        return number << KEY_SHIFT | KEY_NUMBER;
+    return word;
+}
+
+static inline bool label_key_is(uint64_t key, uint64_t mark) {
+    return (key & KEY_MARKS) == mark;
+}
+
+/* Whether two texts that have one hash are equal. */
+static inline bool label_texts_match(const char *text, size_t size, const char *other,
+                                     size_t other_size) {
+    if (size != other_size || size < 8 || size > 16)
+        return size == other_size && memcmp(text, other, size) == 0;
+    return memcmp(text, other, 8) == 0 && memcmp(text + size - 8, other + size - 8, 8) == 0;
+}
+
+uint32_t labels_add_keyed(struct labels *labels, uint64_t key, const char *text, size_t size);
+
+/* Fewer stay in the cache, and need no prefetching. */
+enum { CACHED_LABELS = 8192 };
+
+/* Looking up a long label takes three dependent loads. This starts the first of them for a key that
+ * is far ahead, and the next two for keys that it has seen before. */
+void labels_prefetch(const struct labels *labels, uint64_t near, uint64_t middle, uint64_t far);
