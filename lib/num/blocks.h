@@ -15,10 +15,10 @@ enum { MOST_BLOCKS = 64 };
  * region costs a system call even on one thread. */
 static inline double blocks_sum(size_t count, size_t smallest, bool worth_threads,
                                 block_function *block, const void *context) {
-    const size_t size = count / MOST_BLOCKS + smallest;
+    const size_t size = count / MOST_BLOCKS < smallest ? smallest : count / MOST_BLOCKS + 1;
     const size_t blocks = (count + size - 1) / size;
     double parts[MOST_BLOCKS];
-    if (worth_threads && omp_get_max_threads() > 1) {
+    if (worth_threads && blocks > 1 && omp_get_max_threads() > 1) {
 #pragma omp parallel for schedule(dynamic)
         for (size_t i = 0; i < blocks; i++)
             parts[i] = block(context, i * size, i + 1 < blocks ? (i + 1) * size : count);
