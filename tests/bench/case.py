@@ -67,3 +67,14 @@ def expect_close(what: str, ours: float, theirs: float, tolerance: float) -> Non
 def same_bytes() -> None:
     if Path("ours.tsv").read_bytes() != Path("peer.tsv").read_bytes():
         raise AssertionError("ours.tsv and peer.tsv differ")
+
+
+def same_columns(*names: str, tolerance: float = 1e-9) -> Callable[[], None]:
+    """A check that both files have these numbers, row by row, to a tolerance relative above 1."""
+
+    def check() -> None:
+        for name in names:
+            for ours, peer in zip(column("ours.tsv", name), column("peer.tsv", name), strict=True):
+                expect_close(name, ours, peer, tolerance * max(1, abs(peer)))
+
+    return check

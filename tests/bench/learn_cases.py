@@ -1,4 +1,4 @@
-"""t-SNE on tables of five sizes, and the confusion scheme."""
+"""t-SNE on tables of five sizes, k-means, the confusion scheme and the autoencoder."""
 
 import statistics
 import sys
@@ -33,6 +33,24 @@ def same_curve() -> None:
     expect_close("mean gap", statistics.mean(abs(ours - peer) for ours, peer in pairs), 0, 0.01)
 
 
+def no_looser_clusters() -> None:
+    import pandas as pd
+
+    table = pd.read_csv("input.tsv", sep="\t").drop(columns="label")
+    ours, peer = (
+        ((table - table.groupby(pd.Series(column(file, "cluster"))).transform("mean")) ** 2)
+        .sum()
+        .sum()
+        for file in ("ours.tsv", "peer.tsv")
+    )
+    expect_close("inertia", max(ours, peer), peer, 0.01 * peer)
+
+
+def no_larger_error() -> None:
+    ours, peer = (statistics.mean(column(file, "error")) for file in ("ours.tsv", "peer.tsv"))
+    expect_close("error", max(ours, peer), peer, 0.25 * peer)
+
+
 def embedding(name: str, prepare: str, target: float, runs: int = 3) -> Case:
     ours = "tsne-kmeans input.tsv > ours.tsv"
     peers = ("with_opentsne.embed",)
@@ -55,5 +73,24 @@ CASES = [
         packages=(*BASE, "torch==2.16.0"),
         check=same_curve,
         target=4,
+    ),
+    Case(
+        name="kmeans",
+        prepare=f"{TABLES} blobs 50000 20",
+        ours="tsne-kmeans --cluster-on rows --clusters 20 input.tsv > ours.tsv",
+        peers=("with_sklearn.kmeans",),
+        packages=(*BASE, "scikit-learn==1.9.1", "polars==2.2.0"),
+        check=no_looser_clusters,
+        target=2,
+    ),
+    Case(
+        name="larc-embed",
+        prepare="gen-cases --regions 2 | covid-clean -q | covid-transform | "
+        "esn-train --train 40 --origins all > input.tsv",
+        ours="larc-embed input.tsv > ours.tsv",
+        peers=("with_torch.embed_models",),
+        packages=(*BASE, "torch==2.16.0"),
+        check=no_larger_error,
+        target=2,
     ),
 ]

@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import torch
 from torch import nn
@@ -37,3 +38,24 @@ def confusion() -> None:
             errors += ((network.eval()(inputs[held]) > 0) != sides[held].bool()).sum(0)
     curve = pd.DataFrame({"cut": cuts, "accuracy": 1 - errors / len(phi)})
     curve.to_csv("peer.tsv", sep="\t", index=False)
+
+
+def embed_models() -> None:
+    """The same autoencoder on the models' readouts and states, shrunk and scaled alike."""
+    table = pd.read_csv("input.tsv", sep="\t", engine="pyarrow")
+    blocks = [torch.tensor(np.loadtxt(table[name], delimiter=",")) for name in ("readout", "state")]
+    norms = blocks[0].norm(dim=1, keepdim=True)
+    blocks[0] *= (4 * norms.quantile(0.1) / norms).clamp(max=1) ** 2
+    data = torch.cat([(b - b.mean(0)) / b.var(0).mean().sqrt() for b in blocks], 1).float()
+    width = data.shape[1]
+    encoder = nn.Sequential(nn.Linear(width, 64), nn.Tanh(), nn.Linear(64, 12), nn.Sigmoid())
+    network = nn.Sequential(encoder, nn.Linear(12, 64), nn.Tanh(), nn.Linear(64, width))
+    optimizer = torch.optim.Adam(network.parameters(), lr=0.003, fused=True)
+    for _ in range(800):
+        batch = data[torch.randint(len(data), (128,))]
+        optimizer.zero_grad()
+        nn.functional.mse_loss(network(batch), batch).backward()
+        optimizer.step()
+    with torch.no_grad():
+        codes = pd.DataFrame(encoder(data)).assign(error=((network(data) - data) ** 2).mean(1))
+    codes.to_csv("peer.tsv", sep="\t", index=False)
