@@ -1,6 +1,6 @@
 # make               builds the tools into build/bin
 # make demo          runs every pipeline on its sample; out/index.html links the reports
-# make test          runs the tests, also under AddressSanitizer and UBSan
+# make test          runs the tests, also on a generic build under AddressSanitizer and UBSan
 # make test-cluster  runs sharded pipelines on a private Slurm and on GNU parallel
 # make lint          checks format, style and layers, and builds with warnings as errors
 # make fuzz          fuzzes each parser for FUZZ_SECONDS
@@ -85,7 +85,7 @@ demo:
 test:
 	@.ci/packages.sh build pipelines test
 	@$(MAKE) all
-	@$(MAKE) all units BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)'
+	@$(MAKE) all units BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' CPPFLAGS=-DPHASEPIPE_GENERIC
 	@tests/run.sh $(BUILD)
 
 test-cluster:

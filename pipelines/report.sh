@@ -38,7 +38,8 @@ $(cat "$share/report.css")
 END
 while IFS= read -r line; do
     case $line in
-    @*.svg) sed -n '/<svg/,$p' "$out/${line:1}" | sed '/^<title>Gnuplot/d; /^<desc>/d; /id="gnuplot_plot/s|<title>.*</title>||' ;;
+    @*.svg) sed -n '/<svg/,$p' "$out/${line:1}" |
+        sed '/^<title>Gnuplot/d; /^<desc>/d; /id="gnuplot_plot/s|<title>.*</title>||' ;;
     @*.tsv) escape <"$out/${line:1}" | awk -f "$share/table.awk" ;;
     @*) escape <"$out/${line:1}" ;;
     *) printf '%s\n' "$line" ;;

@@ -90,7 +90,8 @@ counts() {
     need_reference
     while read -r file separator name; do
         expected=$(mlr --icsv --ifs "$separator" --otsv stats1 -a sum -f "$name" "$DATA/cases/$file" | tail -n 1)
-        equal "$(covid-clean --negative keep "$DATA/cases/$file" | awk -F '\t' '{ s += $3 } END { print s }')" "$expected"
+        equal "$(covid-clean --negative keep "$DATA/cases/$file" |
+            awk -F '\t' '{ s += $3 } END { print s }')" "$expected"
     done <<'END'
 cdc-states.csv comma new_case
 covidcast-jhu-6states.csv comma cases
@@ -110,8 +111,10 @@ END
         <(covid-clean --cumulative --negative keep nyt-us.csv | sed -n 1,1000p)
     diff <(covid-clean nyt-us-states-excel-dates.csv | where region Kansas | tail -n 1000) \
         <(covid-clean --only Kansas nyt-us-states.csv | tail -n 1000)
-    expected=$(mlr --icsv --otsv stats1 -a sum -f 7/2/20 -g Province_State jhu-confirmed-US-wide.csv | where Province_State Texas | column 7/2/20_sum)
-    equal "$(covid-clean --negative keep --only Texas jhu-confirmed-US-wide.csv | awk -F '\t' '{ s += $3 } END { print s }')" "$expected"
+    expected=$(mlr --icsv --otsv stats1 -a sum -f 7/2/20 -g Province_State jhu-confirmed-US-wide.csv |
+        where Province_State Texas | column 7/2/20_sum)
+    equal "$(covid-clean --negative keep --only Texas jhu-confirmed-US-wide.csv |
+        awk -F '\t' '{ s += $3 } END { print s }')" "$expected"
     refuses 1 "--cumulative" covid-clean nyt-us.csv
     refuses 1 "'smoothed_cli' is not a count" covid-clean covidcast-export.csv
     refuses 1 "table of forecasts" covid-clean flusight-model-output.csv

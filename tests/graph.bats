@@ -53,7 +53,8 @@ degrees() {
 }
 
 @test "times, weights and R's row numbers are never nodes, and other formats are refused by name" {
-    for text in 'time a b\n5 1 2\n6 2 3\n' 'when,a,b\n2020-03-01,1,2\n2020-03-02,2,3\n' '"V1" "V2"\n"7" 1 2\n"8" 2 3\n' \
+    for text in 'time a b\n5 1 2\n6 2 3\n' 'when,a,b\n2020-03-01,1,2\n2020-03-02,2,3\n' \
+        '"V1" "V2"\n"7" 1 2\n"8" 2 3\n' \
         '%%MatrixMarket matrix\n% note\n3 3 2\n1 2 0.5\n2 3 0.7\n'; do
         equal "$(degrees "$text")" "1:1 2:2 3:1"
     done
@@ -67,7 +68,8 @@ degrees() {
     need_reference
     while read -r file expected; do
         equal "$(onion-decompose "$DATA/networks/$file" | awk 'NR > 1 { arcs += $2; sum += $4
-            if ($3 > core) core = $3; if ($4 > layers) layers = $4 } END { print NR - 1, arcs / 2, core, layers, sum }')" "$expected"
+            if ($3 > core) core = $3; if ($4 > layers) layers = $4 }
+            END { print NR - 1, arcs / 2, core, layers, sum }')" "$expected"
     done <<'END'
 wiki-Vote.txt 7115 100762 53 247 348680
 out.opsahl-powergrid 4941 6594 5 28 33939
@@ -89,8 +91,10 @@ END
     # The eigenvector of an open lattice is a product of two sines.
     near "$(gen-graph --model lattice --side 100 | graph-stats | column eigenvector_variance)" \
         "1e-4 - (2 / 101 * (cos(atan2(1, 0) / 101) / sin(atan2(1, 0) / 101)) ^ 2) ^ 2 / 1e8" 1e-12
-    equal "$(gen-graph --model lattice --side 5 --periodic | graph-stats | cut -f 1,2,5,9 | tail -n 1 | xargs)" "25 50 0 0"
-    equal "$(tsv '1 2' '2 3' '3 2' '3 4' '4 5' '6 5' | graph-stats --directed | cut -f 1-6 | tail -n 1 | xargs)" "6 6 2 3 4 5"
+    equal "$(gen-graph --model lattice --side 5 --periodic | graph-stats | cut -f 1,2,5,9 | tail -n 1 |
+        xargs)" "25 50 0 0"
+    equal "$(tsv '1 2' '2 3' '3 2' '3 4' '4 5' '6 5' | graph-stats --directed | cut -f 1-6 | tail -n 1 |
+        xargs)" "6 6 2 3 4 5"
 }
 
 @test "runs are keyed, draw their settings afresh, and can be joined" {

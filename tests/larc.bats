@@ -24,7 +24,8 @@ growth() {
             for (i = 1; i <= count; i++) for (t = 1; t <= 100; t++)
                 print period[i] "\t" t "\t" 50 + 10 * sin(6.2831853 * t / period[i] + phase) }'
     }
-    waves '6 7 8 9 10 11 12 14' 0 | esn-train --nodes 30 --ridge 0.01 --origins 85: | larc-embed --save library.tsv >codes.tsv
+    waves '6 7 8 9 10 11 12 14' 0 | esn-train --nodes 30 --ridge 0.01 --origins 85: |
+        larc-embed --save library.tsv >codes.tsv
     equal "$(head -n 1 codes.tsv | xargs)" "region origin $(echo e{1..12}) error"
     waves 9.3 1 >new.tsv
     for method in latent nearest; do
@@ -48,7 +49,8 @@ growth() {
 
 @test "mixed reservoirs, other columns and damaged libraries are refused by name" {
     growth
-    refuses 1 "another reservoir" larc-embed <(esn-train --nodes 20 growth.tsv && esn-train --nodes 20 --seed 2 growth.tsv)
+    refuses 1 "another reservoir" larc-embed <(esn-train --nodes 20 growth.tsv &&
+        esn-train --nodes 20 --seed 2 growth.tsv)
     refuses 1 "no models" larc-embed --save library.tsv <(head -n 3 growth.tsv | esn-train -q)
     refuses 1 "No space left" larc-embed --steps 1 --save /dev/full <(esn-train --nodes 20 growth.tsv)
     refuses 1 "covid-transform --method average --window 1" larc-predict --library "$LIBRARY" "$ROOT/samples/cases.tsv"

@@ -74,12 +74,14 @@ table() {
 
 @test "t-SNE separates what is apart, carries other columns and marks incomplete rows" {
     table 1 900 6 'normal() + 6 * (int(3 * phi - 1e-9) == k % 3)' |
-        awk -v OFS='\t' '{ print $0, NR == 1 ? "label" : "class" int(3 * $2 - 1e-9) }' | sed '5s/\t[^\t]*\tclass/\tNA\tclass/' >input
+        awk -v OFS='\t' '{ print $0, NR == 1 ? "label" : "class" int(3 * $2 - 1e-9) }' |
+        sed '5s/\t[^\t]*\tclass/\tNA\tclass/' >input
     same_on_threads tsne-kmeans --clusters 3 input
     equal "$(head -n 1 one-thread | xargs)" "bin phi label tsne1 tsne2 cluster"
     equal "$(column cluster one-thread | grep -c NA)" 1
     between "$(cluster-score one-thread | column accuracy)" 0.995 1
-    between "$(tsne-kmeans --clusters 3 --standardize --pca 4 --metric cosine input | cluster-score | column accuracy)" 0.995 1
+    between "$(tsne-kmeans --clusters 3 --standardize --pca 4 --metric cosine input | cluster-score |
+        column accuracy)" 0.995 1
 }
 
 @test "constant and repeated rows give neither NaN nor invented structure" {
@@ -117,7 +119,8 @@ table() {
         onion-decompose graphs.tsv >onion.tsv
         onion-sample --first 1 onion.tsv >core.tsv
         onion-sample --first 1 --random onion.tsv >random.tsv
-        accuracy() { bond-percolate --bins "$1" --steps 200 graphs.tsv | tsne-kmeans --noise 0.01 | cluster-score | column accuracy | mean; }
+        accuracy() { bond-percolate --bins "$1" --steps 200 graphs.tsv | tsne-kmeans --noise 0.01 | cluster-score |
+            column accuracy | mean; }
         near "$(bond-percolate --summary graphs.tsv | column threshold | mean)" "$threshold" 0.03
         near "$(accuracy core.tsv)" "$innermost" 0.03
         near "$(accuracy random.tsv)" "$random" 0.03
@@ -134,7 +137,8 @@ END
 @test "onset: a day's flights connect after two hours" {
     need_reference
     # shellcheck disable=SC2016  # Miller's variables
-    phasepipe onset "INPUT=$DATA/networks/flights-2015-01-02.tsv" FROM=1 TO=1100 'CLUSTER=tsne-kmeans --cluster-on rows' \
+    phasepipe onset "INPUT=$DATA/networks/flights-2015-01-02.tsv" FROM=1 TO=1100 \
+        'CLUSTER=tsne-kmeans --cluster-on rows' \
         'PREPARE=mlr --tsv put '\''$time = $arr_min_et - 450'\'' then filter '\''$cancelled == 0 && $dep_min_et >= 450 && $time <= 1100'\'
     cd out/onset
     equal "$(column nodes results.tsv) $(column edges results.tsv)" "305 1916"

@@ -77,7 +77,8 @@ first_week() {
     between "$(wc -l <whole.out)" 35000 45000
     cmp whole.out changed.out
     cmp whole.out cut.out
-    diff <(covid-forecast cut.tsv | where origin 2020-05-20) <(covid-forecast --origins all whole.tsv | where origin 2020-05-20)
+    diff <(covid-forecast cut.tsv | where origin 2020-05-20) <(covid-forecast --origins all whole.tsv |
+        where origin 2020-05-20)
 }
 
 @test "a pool of hundreds of regions depends on neither threads nor regions that start later" {
@@ -124,7 +125,8 @@ first_week() {
         "$(awk 'BEGIN { print (7 + 0.25 * (8 + 4 * 10) + 0.05 * 30) / 2.5 }')") 1e-12
     equal "$(cells coverage_50 scores), $(cells coverage_90 scores), $(cells mae scores)" "1 0, 1 1, 1 14"
     tsv 'origin time x' '0 1 14' '0 2 26' >points
-    near "$(forecast-score --truth truth --baseline points --summary forecast | column wis_ratio)" "(0.76 + 8.2) / 8" 1e-12
+    near "$(forecast-score --truth truth --baseline points --summary forecast |
+        column wis_ratio)" "(0.76 + 8.2) / 8" 1e-12
     equal "$(grep -v '0\.05' forecast | forecast-score --truth truth | column coverage_90)" NA
     equal "$(sed '2s/2$/NA/' forecast | forecast-score --truth truth | column wis)" Inf
     refuses 1 "lack the level 0.5" forecast-score --truth truth <(grep -v '0\.5' forecast)
@@ -133,19 +135,22 @@ first_week() {
 
 @test "a hub file has the latest Saturday's weeks, and anything else is refused" {
     tsv 'region origin date days quantile cases' 'a,b 2021-01-02 2021-01-09 7 0.5 1' \
-        '01 2021-01-09 2021-01-16 7 0.5 2.6' '01 2021-01-09 2021-01-23 7 0.5 3' '01 2021-01-10 2021-01-17 7 0.5 4' >input
+        '01 2021-01-09 2021-01-16 7 0.5 2.6' '01 2021-01-09 2021-01-23 7 0.5 3' '01 2021-01-10 2021-01-17 7 0.5 4' \
+        >input
     diff <(hub-export --target 'wk inc' input) - <<'END'
 reference_date,horizon,target,target_end_date,location,output_type,output_type_id,value
 2021-01-16,0,wk inc,2021-01-16,01,quantile,0.5,3
 2021-01-16,1,wk inc,2021-01-23,01,quantile,0.5,3
 END
-    equal "$(hub-export --target t --reference-date 2021-01-09 input | tail -n +2)" '2021-01-09,0,t,2021-01-09,"a,b",quantile,0.5,1'
+    equal "$(hub-export --target t --reference-date 2021-01-09 input |
+        tail -n +2)" '2021-01-09,0,t,2021-01-09,"a,b",quantile,0.5,1'
     refuses 2 "not a Saturday" hub-export --target t --reference-date 2021-01-10 input
     refuses 1 "no forecast has the origin 2021-01-16" hub-export --target t --reference-date 2021-01-23 input
     refuses 1 "2021-01-10, is not one" hub-export --target t <(sed 3,4d input)
     refuses 1 "takes week totals" hub-export --target t <(sed 's/\t7\t/\t1\t/' input)
     refuses 1 "no missing or negative" hub-export --target t <(sed 's/2\.6/NA/' input)
-    refuses 1 "below that of a lower level" hub-export --target t <(cat input && tsv '01 2021-01-09 2021-01-16 7 0.9 2' '01 2021-01-09 2021-01-23 7 0.9 4')
+    refuses 1 "below that of a lower level" hub-export --target t <(cat input &&
+        tsv '01 2021-01-09 2021-01-16 7 0.9 2' '01 2021-01-09 2021-01-23 7 0.9 4')
     refuses 1 "no column 'quantile'" hub-export --target t <(cut -f 1-4,6 input)
 }
 
@@ -165,8 +170,10 @@ END
     saturdays=(forecast-quantiles --truth cases.tsv --weekly --origins 2021-01-02:2022-12-30:7)
     trend-predict --method seasonal --horizon 28 --origins all cases.tsv | "${saturdays[@]}" --method own >flat.tsv
     covid-forecast --weekly --origins all cases.tsv | "${saturdays[@]}" >ours.tsv
-    between "$(forecast-score --truth cases.tsv --baseline flat.tsv --summary ours.tsv | column wis_ratio | tail -n 1)" 0 0.85
-    forecast-score --truth cases.tsv --baseline flat.tsv --summary --by-horizon ours.tsv | where region overall >weeks.tsv
+    between "$(forecast-score --truth cases.tsv --baseline flat.tsv --summary ours.tsv | column wis_ratio |
+        tail -n 1)" 0 0.85
+    forecast-score --truth cases.tsv --baseline flat.tsv --summary --by-horizon ours.tsv |
+        where region overall >weeks.tsv
     equal "$(cells horizon weeks.tsv)" "1 2 3 4"
     for ratio in $(cells wis_ratio weeks.tsv) $(cells mae_ratio weeks.tsv); do
         between "$ratio" 0 1

@@ -29,7 +29,8 @@ check() {
     run -1 grep 'Nothing to draw' "out/$1/report.html"
 
     command -v chromium >/dev/null || skip "the report needs chromium to be seen"
-    HOME=$PWD chromium --headless --no-sandbox --disable-gpu --dump-dom "file://$PWD/out/$1/report.html" >seen.html 2>/dev/null
+    HOME=$PWD chromium --headless --no-sandbox --disable-gpu --dump-dom "file://$PWD/out/$1/report.html" \
+        >seen.html 2>/dev/null
     equal "$(grep -c -E '<script|<img' seen.html)" 0
     grep -q "^<title>$(sed -n 's|<h1>\(.*\)</h1>|\1|p' "$ROOT/pipelines/$1/page.html")</title>" seen.html
     # Each figure must have come out as an element with lines in it.

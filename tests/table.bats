@@ -66,16 +66,21 @@ ROWS='New York,2020-03-12,12\nNew York,2020-03-13,1.5\n'
 }
 
 @test "dates that could be read two ways are refused until --date-format settles them" {
-    rejects 'date,cases\n01/03/2020,1\n02/03/2020,2\n' "input:2: column 'date': '01/03/2020' could be day or month first"
+    rejects 'date,cases\n01/03/2020,1\n02/03/2020,2\n' \
+        "input:2: column 'date': '01/03/2020' could be day or month first"
     equal "$(echo_table --date-format dmy input | cells origin)" "2020-03-01 2020-03-02"
-    rejects 'date,cases\n13/03/2020,1\n03/14/2020,2\n' "input:3: column 'date': '03/14/2020' has day, month and year in another order"
+    rejects 'date,cases\n13/03/2020,1\n03/14/2020,2\n' \
+        "input:3: column 'date': '03/14/2020' has day, month and year in another order"
     rejects 'date,cases\n2020-02-28,1\n2020-02-30,2\n' "input:3: column 'date': '2020-02-30' is not a date"
 }
 
 @test "NA is missing in numbers and a name in labels, and labels come out as they went in" {
-    printf 'region,time,x\nNA,1,1\nNA,2,\nNA,3,NaN\nNA,4,n/a\nNA,5,NA\nNA,6,6\n01001,1,2\n"a\tb",1,3\n"""q",1,4\n"c\nd",1,5\n' >input
+    printf 'region,time,x\nNA,1,1\nNA,2,\nNA,3,NaN\nNA,4,n/a\nNA,5,NA\nNA,6,6\n' >input
+    printf '01001,1,2\n"a\tb",1,3\n"""q",1,4\n"c\nd",1,5\n' >>input
     echo_table input >result
-    printf 'region\torigin\thorizon\ttime\tdays\tx\nNA\t1\t1\t2\t1\t1\nNA\t6\t1\t7\t1\t6\n01001\t1\t1\t2\t1\t2\n"a\tb"\t1\t1\t2\t1\t3\n"""q"\t1\t1\t2\t1\t4\n"c\nd"\t1\t1\t2\t1\t5\n' | diff - result
+    printf %b 'region\torigin\thorizon\ttime\tdays\tx\nNA\t1\t1\t2\t1\t1\nNA\t6\t1\t7\t1\t6\n' \
+        '01001\t1\t1\t2\t1\t2\n"a\tb"\t1\t1\t2\t1\t3\n' \
+        '"""q"\t1\t1\t2\t1\t4\n"c\nd"\t1\t1\t2\t1\t5\n' | diff - result
 }
 
 @test "bad cells and rows are named by file, line, column and value" {
@@ -87,12 +92,14 @@ ROWS='New York,2020-03-12,12\nNew York,2020-03-13,1.5\n'
     rejects 'time,cases\n1,2\n,3\n' "input:3: column 'time': the time is missing"
     rejects 'time;cases\n1;999\n2;1.234\n' "input:3: column 'cases': this could be 1.234 or 1234"
     rejects 'time,cases,Cases,cases\n1,2,3,4\n' "two columns are called 'cases'"
-    rejects 'time,cases\n1,2\n1,3\n' "input:3: column 'time': 1 is also on line 2; name the columns that tell such rows apart with --by"
+    rejects 'time,cases\n1,2\n1,3\n' \
+        "input:3: column 'time': 1 is also on line 2; name the columns that tell such rows apart with --by"
     rejects 'time,cases\n1,2\n2,3\n3.5,4\n' "evenly spaced"
 }
 
 @test "times that only look evenly spaced are refused, and censored numbers are no labels" {
-    rejects 'week,cases\n202052,1\n202053,2\n202101,3\n' "input:4: column 'week': 202101 after 202053 looks like a year and a week"
+    rejects 'week,cases\n202052,1\n202053,2\n202101,3\n' \
+        "input:4: column 'week': 202101 after 202053 looks like a year and a week"
     equal "$(echo_table --time none input | cells origin)" "1 2 3"
     rejects "time,cases\n$(seq -f '%g,1' 7 7 140)\n141,1\n" "most times are further apart than the closest two"
     rejects 'time,a,b\n1,1,<5\n2,1,<5\n3,1,7\n' "column 'b': '<5' is not a number"
@@ -117,7 +124,8 @@ ROWS='New York,2020-03-12,12\nNew York,2020-03-13,1.5\n'
 }
 
 @test "quoted line ends and line numbers survive the borders of blocks" {
-    awk 'BEGIN { print "region,time,x"; for (i = 1; i <= 40000; i++) printf "\"a\r\n\r\nb%d\",%d,%d\r\n", i % 3, i, i }' >input
+    awk 'BEGIN { print "region,time,x"
+        for (i = 1; i <= 40000; i++) printf "\"a\r\n\r\nb%d\",%d,%d\r\n", i % 3, i, i }' >input
     same_on_threads echo_table input
     equal "$(grep -c $'^b[012]"\t' one-thread)" 40000
     echo 'c,1,oops' >>input

@@ -9,15 +9,39 @@ tools() {
     basename -s .c "$ROOT"/tools/*.c
 }
 
-@test "every tool has help, a version and a line in the manual, and refuses an unknown option" {
+@test "every tool has help and a version, and refuses an unknown option" {
     for tool in $(tools); do
         "$tool" -h >help.txt
         grep -q '^Output: ' help.txt
         grep -q '^Source: ' help.txt
         [[ $("$tool" --version) == "$tool (phasepipe) "* ]]
         refuses 2 "unrecognized option" "$tool" --no-such-option
-        grep -q "\`$tool\`" "$ROOT/tools/README.md"
     done
+}
+
+@test "the manual's tables name only tools and pipelines that exist" {
+    # shellcheck disable=SC2016  # the marks of Markdown
+    sed -n '/^| tool |/,/^$/ s/^| `\([a-z-]*\)`.*/tools\/\1.c/p' "$ROOT/tools/README.md" >files
+    sed -n 's/^| \[.*\](\(.*\)) |.*/pipelines\/\1/p' "$ROOT/pipelines/README.md" >>files
+    between "$(wc -l <files)" 45 999
+    while read -r file; do
+        [[ -f $ROOT/$file ]]
+    done <files
+}
+
+# bats test_tags=slow
+@test "the library's manual adds a tool with one file, and a stage with one line" {
+    mkdir build tools
+    cp -a "$ROOT"/{Makefile,lib,pipelines,samples} .
+    cp -a "$PHASEPIPE_BIN"/../{bin,obj,libphasepipe.a} build
+    # shellcheck disable=SC2016  # the fences of Markdown
+    fenced() { sed -n '/^```'"$1"'$/,/^```$/ { /^```/d; p }' lib/README.md; }
+    fenced c >tools/series-peak.c
+    make CFLAGS=-Werror
+    sed -i "/^include/i $(fenced make)" pipelines/forecast/Makefile
+    PHASEPIPE_BIN=$PWD/build/bin pipelines/phasepipe forecast peaks.tsv
+    equal "$(cells peak out/forecast/peaks.tsv)" \
+        "$(mlr --tsv stats1 -a max -f cases -g region out/forecast/cases.tsv | cells cases_max)"
 }
 
 # Runs the example in a tool's help, in a folder of its own, and records the tool's first call: its
@@ -89,7 +113,8 @@ END
         for option in $("$tool" --help | grep -oE -- '--[a-z-]+=N '); do
             status=0
             "$tool" "${option%N}1e18" </dev/null 2>message || status=$?
-            equal "$tool $status $(grep -c "^$tool: ${option%=N}: 1e18 is above the limit of [0-9]" message)" "$tool 2 1"
+            equal "$tool $status $(grep -c "^$tool: ${option%=N}: 1e18 is above the limit of [0-9]" message)" \
+                "$tool 2 1"
         done
     done
 }

@@ -87,8 +87,12 @@ static bool has_option(const char *name) {
 }
 
 static void add_options(const struct option_spec *options) {
-    for (; options->name && table_size < MOST_OPTIONS; options++)
-        table[table_size++] = *options;
+    for (; options->name && table_size < MOST_OPTIONS; options++) {
+        table[table_size] = *options;
+        if (options->kind == OPTION_KIND_DRAW && options->whole)
+            table[table_size].argument = "N";
+        table_size++;
+    }
 }
 
 const char *cli_parse(int argc, char **argv, const struct about *about,

@@ -78,12 +78,6 @@ enum status larc_embed(const struct autoencoder_settings *settings, struct larc_
     return status;
 }
 
-void larc_library_free(struct larc_library *library) {
-    free(library->center);
-    free(library->codes);
-    free(library->decoder.parameters);
-}
-
 /* Room for a population of models. */
 struct workspace {
     double *numbers; /* a row per model */
@@ -183,11 +177,6 @@ enum status larc_create(const struct larc_library *library, const struct larc_se
     free(codes);
     workspace_free(&space);
     return status;
-}
-
-void larc_free(struct larc *larc) {
-    reservoir_free(&larc->reservoir);
-    free(larc->runs);
 }
 
 /* The squared distance of run `index` from the recent rows, in the library's typical spreads. */

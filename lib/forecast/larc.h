@@ -23,9 +23,6 @@ struct larc_library {
 enum status larc_embed(const struct autoencoder_settings *settings, struct larc_library *library,
                        double *errors);
 
-/* Frees what larc_embed added. */
-void larc_library_free(struct larc_library *library);
-
 enum larc_method {
     LARC_LATENT,  /* differential evolution on the codes, from those of the best members */
     LARC_NEAREST, /* the members themselves */
@@ -50,7 +47,6 @@ struct larc {
 
 enum status larc_create(const struct larc_library *library, const struct larc_settings *settings,
                         struct larc *larc);
-void larc_free(struct larc *larc);
 
 /* Finds the models whose closed-loop runs are nearest to the `points` rows at `recent`, drives them
  * with those rows, and writes the trimmed mean of their next `horizon` rows. Any thread may call
