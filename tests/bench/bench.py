@@ -17,6 +17,12 @@ COLUMNS = "case peer threads seconds peer_seconds ratio target megabytes peer_me
 KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
 
 
+def pin_of(case: Case, peer: str) -> str:
+    """The package and version that a peer such as with_pandas.clean is named after."""
+    name = peer.split("_")[1].split(".")[0].replace("sklearn", "scikit-learn")
+    return next((pin for pin in case.packages if pin.lower().startswith(f"{name}==")), name)
+
+
 def compare(case: Case, peer: str, threads: int) -> list[str]:
     peer_command = [sys.executable, "-B", str(HERE / "peer.py"), peer]
     ours, theirs = [], []
@@ -32,7 +38,7 @@ def compare(case: Case, peer: str, threads: int) -> list[str]:
     target = case.target if peer == case.peers[0] else 2
     figures = f"{seconds:.3f} {peer_seconds:.3f} {peer_seconds / seconds:.1f} {target:g}"
     memory = f"{megabytes:.0f} {peer_megabytes:.0f}"
-    return [case.name, peer.split("_")[1].split(".")[0], str(threads), figures, memory]
+    return [case.name, pin_of(case, peer), str(threads), figures, memory]
 
 
 def run(case: Case) -> None:
