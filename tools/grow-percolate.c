@@ -40,25 +40,6 @@ struct plan {
     atomic_size_t stuck, stuck_after;
 };
 
-static void write_curves(const struct plan *plan, const struct history *history, const char *keys,
-                         struct output *output) {
-    struct checkpoints checkpoints = {0};
-    checkpoints_extend(&checkpoints, history->edges.nodes, plan->every, history->edges.count);
-    if (plan->summary) {
-        put_cells(output, keys);
-        put_transition_row(output, history, &checkpoints, plan->threshold);
-    } else {
-        struct curves curves = curves_measure(history, &checkpoints, plan->motifs);
-        for (size_t k = 0; k < checkpoints.count; k++) {
-            put_cells(output, keys);
-            put_real(output, (double)checkpoints.ends[k] / (double)plan->nodes);
-            put_curve_row(output, &curves, k);
-        }
-        curves_free(&curves);
-    }
-    free(checkpoints.ends);
-}
-
 static void write_run(void *context, size_t run, struct output *output) {
     struct plan *plan = context;
     const size_t choices = (size_t)plan->choices.values[run / plan->runs];
@@ -74,12 +55,17 @@ static void write_run(void *context, size_t run, struct output *output) {
     char *keys = plan->emit == EMIT_CURVES
                      ? cli_format("%zu\t%s\t%s\t", run + 1, rules[plan->rule], count)
                      : cli_format("%s-%s-%zu\t", rules[plan->rule], count, run + 1);
+    struct checkpoints checkpoints = {0};
+    checkpoints_extend(&checkpoints, history.edges.nodes, plan->every, history.edges.count);
     if (plan->emit == EMIT_EDGES)
         put_edges(output, keys, &history.edges);
     else if (plan->emit == EMIT_NODES)
         put_grown_nodes(output, keys, &history);
+    else if (plan->summary)
+        put_transition_row(output, keys, &history, &checkpoints, plan->threshold);
     else
-        write_curves(plan, &history, keys, output);
+        put_grown_curves(output, keys, &history, &checkpoints, plan->motifs);
+    free(checkpoints.ends);
     free(keys);
     free(count);
     history_free(&history);

@@ -1,7 +1,5 @@
 #include "format/curve_table.h"
 
-#include "growth/motifs.h"
-
 #include <stdlib.h>
 
 #define GIANTS "gscc,gin,gout,gbt"
@@ -26,27 +24,11 @@ void checkpoints_extend(struct checkpoints *checkpoints, uint32_t nodes, double 
         checkpoints_add(checkpoints, end);
 }
 
-static struct measures *measure(const struct history *history,
-                                const struct checkpoints *checkpoints, bool correlations) {
-    struct measures *measures = cli_allocate(checkpoints->count, sizeof *measures);
-    cli_check(
-        measures_trace(history, checkpoints->ends, checkpoints->count, correlations, measures));
+struct measures curves_measure(const struct history *history, const struct checkpoints *checkpoints,
+                               enum detail detail) {
+    struct measures measures;
+    cli_check(measures_trace(history, checkpoints->ends, checkpoints->count, detail, &measures));
     return measures;
-}
-
-struct curves curves_measure(const struct history *history, const struct checkpoints *checkpoints,
-                             bool motifs) {
-    struct curves curves = {history, measure(history, checkpoints, true), NULL};
-    if (motifs) {
-        curves.motifs = cli_allocate(checkpoints->count, sizeof *curves.motifs);
-        cli_check(motifs_trace(history, checkpoints->ends, checkpoints->count, curves.motifs));
-    }
-    return curves;
-}
-
-void curves_free(struct curves *curves) {
-    free(curves->measures);
-    free(curves->motifs);
 }
 
 void put_curve_header(bool damage, bool motifs) {
@@ -58,41 +40,54 @@ void put_curve_header(bool damage, bool motifs) {
     end_row(output);
 }
 
-void put_curve_row(struct output *output, const struct curves *curves, size_t checkpoint) {
-    const struct measures *measures = &curves->measures[checkpoint];
-    const double nodes = curves->history->edges.nodes;
-    const bool damage = curves->history->damaged;
+void put_curve_row(struct output *output, double nodes, const struct measures *measures, size_t k) {
+    const struct correlations *correlations = &measures->correlations[k];
+    const struct giants *damaged = measures->damaged;
     for (size_t giant = 0; giant < GIANT_COUNT; giant++)
-        put_real(output, measures->giants[giant] / nodes);
-    for (size_t giant = 0; giant < GIANT_COUNT && damage; giant++)
-        put_real(output, measures->damaged[giant] / nodes);
-    if (damage)
-        put_real(output, ((double)measures->active - measures->damaged[GIANT_OUT]) / nodes);
-    put_real(output, nodes > 0 ? measures->assortativity : NAN);
-    if (damage)
-        put_real(output, nodes > 0 ? measures->degree_sensitivity : NAN);
-    if (curves->motifs)
-        put_real(output, curves->motifs[checkpoint]);
+        put_real(output, measures->giants[k].sizes[giant] / nodes);
+    for (size_t giant = 0; giant < GIANT_COUNT && damaged; giant++)
+        put_real(output, damaged[k].sizes[giant] / nodes);
+    if (damaged)
+        put_real(output, ((double)correlations->active - damaged[k].sizes[GIANT_OUT]) / nodes);
+    put_real(output, correlations->assortativity);
+    if (damaged)
+        put_real(output, correlations->degree_sensitivity);
+    if (measures->motifs)
+        put_real(output, measures->motifs[k]);
     end_row(output);
+}
+
+void put_grown_curves(struct output *output, const char *keys, const struct history *history,
+                      const struct checkpoints *checkpoints, bool motifs) {
+    const double nodes = history->edges.nodes;
+    struct measures measures =
+        curves_measure(history, checkpoints, motifs ? DETAIL_MOTIFS : DETAIL_CORRELATIONS);
+    for (size_t k = 0; k < checkpoints->count; k++) {
+        put_cells(output, keys);
+        put_real(output, (double)checkpoints->ends[k] / nodes);
+        put_curve_row(output, nodes, &measures, k);
+    }
+    measures_free(&measures);
 }
 
 void put_transition_header(void) {
     put_header(GIANTS "," DAMAGED_GIANTS);
 }
 
-void put_transition_row(struct output *output, const struct history *history,
+void put_transition_row(struct output *output, const char *keys, const struct history *history,
                         const struct checkpoints *checkpoints, double threshold) {
     const double nodes = history->edges.nodes;
-    struct measures *measures = measure(history, checkpoints, false);
+    struct measures measures = curves_measure(history, checkpoints, DETAIL_GIANTS);
+    put_cells(output, keys);
     for (size_t damaged = 0; damaged < 2; damaged++) {
+        const struct giants *giants = damaged ? measures.damaged : measures.giants;
         for (size_t giant = 0; giant < GIANT_COUNT; giant++) {
             size_t k = 0;
-            while (k < checkpoints->count &&
-                   (damaged ? measures[k].damaged : measures[k].giants)[giant] / nodes <= threshold)
+            while (k < checkpoints->count && giants[k].sizes[giant] / nodes <= threshold)
                 k++;
             put_real(output, k < checkpoints->count ? (double)checkpoints->ends[k] / nodes : NAN);
         }
     }
     end_row(output);
-    free(measures);
+    measures_free(&measures);
 }

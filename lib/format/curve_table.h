@@ -24,23 +24,19 @@ void checkpoints_add(struct checkpoints *checkpoints, size_t end);
 /* Adds one every `every` links per node, to the nearest link, and then `end` itself. */
 void checkpoints_extend(struct checkpoints *checkpoints, uint32_t nodes, double every, size_t end);
 
-struct curves {
-    const struct history *history;
-    struct measures *measures; /* by checkpoint */
-    double *motifs;            /* the same, or NULL */
-};
+/* measures_trace, which ends the tool if memory is short. */
+struct measures curves_measure(const struct history *history, const struct checkpoints *checkpoints,
+                               enum detail detail);
 
-struct curves curves_measure(const struct history *history, const struct checkpoints *checkpoints,
-                             bool motifs);
-void curves_free(struct curves *curves);
-
-/* These end the row. The columns that need sensitivities and damage are there if the nodes have
- * them.
- */
+/* These end the row, of checkpoint k. The columns of damage are there if the nodes have any. */
 void put_curve_header(bool damage, bool motifs);
-void put_curve_row(struct output *output, const struct curves *curves, size_t checkpoint);
+void put_curve_row(struct output *output, double nodes, const struct measures *measures, size_t k);
+
+/* A row per checkpoint: the keys, the density and those columns. */
+void put_grown_curves(struct output *output, const char *keys, const struct history *history,
+                      const struct checkpoints *checkpoints, bool motifs);
 
 /* For each giant, the density of the first checkpoint at which its share is above `threshold`. */
 void put_transition_header(void);
-void put_transition_row(struct output *output, const struct history *history,
+void put_transition_row(struct output *output, const char *keys, const struct history *history,
                         const struct checkpoints *checkpoints, double threshold);

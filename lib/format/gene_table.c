@@ -1,6 +1,6 @@
 #include "format/gene_table.h"
 
-#include "growth/measures.h"
+#include "growth/giants.h"
 
 #include <stdlib.h>
 
@@ -12,8 +12,8 @@ void put_grown_nodes(struct output *output, const char *keys, const struct histo
         degrees[edges->target[i]][UPSTREAM]++;
     }
     uint8_t *marks[2] = {cli_allocate(edges->nodes, 1), cli_allocate(edges->nodes, 1)};
-    cli_check(measures_members(history, false, marks[0]));
-    cli_check(measures_members(history, true, marks[1]));
+    cli_check(giants_members(history, false, marks[0]));
+    cli_check(giants_members(history, true, marks[1]));
     for (uint32_t node = 0; node < edges->nodes; node++) {
         put_cells(output, keys);
         put_count(output, node);

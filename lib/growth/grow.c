@@ -4,8 +4,9 @@
 
 #include <stdlib.h>
 
-/* Candidates do not depend on the network, so their memory can be fetched this many draws early. */
-enum { FORESIGHT = 16 };
+/* Candidates do not depend on the network, so their memory can be fetched this many draws early.
+ * Among many choices, though, few win and have their lists changed. */
+enum { FORESIGHT = 16, FEW_CHOICES = 8 };
 
 enum { WASTE_PER_LINK = 100, SPARE_CANDIDATES = 30000000 };
 
@@ -13,7 +14,7 @@ struct growth {
     enum growth_rule rule;
     size_t choices;
     struct random *random;
-    struct random scout; /* the same stream, FORESIGHT draws ahead */
+    struct random scout; /* the same stream, whole rounds of sources and targets ahead */
     struct history *history;
     struct link_lists lists;
     struct race race;
@@ -41,10 +42,12 @@ static uint32_t choose(struct growth *growth, enum flow direction) {
     uint32_t *candidates = growth->candidates;
     for (size_t i = 0; i < growth->choices; i++) {
         const uint32_t later = (uint32_t)random_below(&growth->scout, history->edges.nodes);
-        link_lists_prefetch(&growth->lists, DOWNSTREAM, later);
-        link_lists_prefetch(&growth->lists, UPSTREAM, later);
+        if (growth->choices <= FEW_CHOICES)
+            link_lists_prefetch(&growth->lists, reverse(direction), later);
         if (growth->rule >= RULE_STRUCTURE)
-            race_prefetch(&growth->race, later);
+            race_prefetch(&growth->race, direction, later);
+        if (growth->rule == RULE_SENSITIVITY || growth->rule == RULE_HYBRID)
+            __builtin_prefetch(&history->sensitivity[later]);
         candidates[i] = (uint32_t)random_below(growth->random, history->edges.nodes);
     }
     if (growth->rule >= RULE_STRUCTURE)
@@ -79,7 +82,8 @@ static enum status grow_locally(struct growth *growth, size_t links) {
         (races && !race_create(&growth->race, &growth->lists, weights, growth->choices)))
         return STATUS_NO_MEMORY;
     growth->scout = *growth->random;
-    for (size_t i = 0; i < FORESIGHT; i++)
+    const size_t round = 2 * growth->choices;
+    for (size_t i = 0; i < (FORESIGHT + round - 1) / round * round; i++)
         random_bits(&growth->scout);
 
     struct link link;

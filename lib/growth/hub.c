@@ -27,7 +27,6 @@ static void spread(struct hub *hub, const struct link_lists *lists, enum flow di
 }
 
 void hub_move(struct hub *hub, const struct link_lists *lists, uint32_t node) {
-
     if (hub_shares_component(hub, node))
         return;
     for (size_t direction = 0; direction < 2; direction++)

@@ -65,30 +65,39 @@ bool link_lists_has(const struct link_lists *lists, struct link link) {
 }
 
 /* Neither a list's length nor whether a neighbour is new can be predicted. So whole blocks are
- * copied into one run, and each neighbour in it is listed anyway and only then counted. */
+ * copied into one run, and each neighbour in it is listed anyway and only then counted. The rest of
+ * a long list waits for the next run, which gives its memory time to arrive. */
 uint32_t link_lists_search(const struct link_lists *lists, enum flow direction, uint32_t start,
                            uint32_t most, bool *restrict seen, uint32_t *restrict found) {
-    enum { RUN = 64 };
+    enum { BLOCKS = 32 };
     const struct link_block *blocks = lists->blocks[direction];
-    uint32_t run[RUN + BLOCK_ROOM];
-    uint32_t chain = 0; /* the rest of a list */
+    uint32_t run[BLOCKS * BLOCK_ROOM];
+    uint32_t waiting[BLOCKS];
+    size_t waiting_count = 0;
     size_t count = 1;
     found[0] = start;
     seen[start] = true;
-    for (size_t done = 0; (chain || done < count) && count <= most;) {
+    for (size_t done = 0; (waiting_count > 0 || done < count) && count <= most;) {
+        const size_t rests = waiting_count;
+        const size_t taken = rests + count - done < BLOCKS ? rests + count - done : BLOCKS;
         size_t length = 0;
-        while ((chain || done < count) && length < RUN) {
-            const struct link_block *block = &blocks[chain ? chain : found[done++]];
+        waiting_count = 0;
+        for (size_t i = 0; i < taken; i++) {
+            const struct link_block *block = &blocks[i < rests ? waiting[i] : found[done++]];
             memcpy(run + length, block->neighbors, sizeof block->neighbors);
             length += block->count;
-            chain = block->next;
+            __builtin_prefetch(&blocks[block->next]);
+            waiting[waiting_count] = block->next;
+            waiting_count += block->next != 0;
         }
+        const size_t known = count;
         for (size_t i = 0; i < length; i++) {
-            __builtin_prefetch(&blocks[run[i]]);
             found[count] = run[i];
             count += !seen[run[i]];
             seen[run[i]] = true;
         }
+        for (size_t i = known; i < count; i++)
+            __builtin_prefetch(&blocks[found[i]]);
     }
     return (uint32_t)count;
 }

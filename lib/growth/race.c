@@ -67,7 +67,6 @@ static struct entrant enter(const struct race *race, enum flow direction, uint32
     if (hub_shares_component(&race->hub, node))
         return (struct entrant){weight, race->hub.size[direction], true};
     const uint32_t least = shared_size(race, direction, node) + 1;
-
     return (struct entrant){weight, larger(race->bounds[node][direction], least), weight == 0};
 }
 
@@ -109,6 +108,8 @@ uint32_t race_run(struct race *race, enum flow direction, const uint32_t *nodes,
 
 void race_follow(struct race *race, struct link link) {
     struct hub *hub = &race->hub;
+    if (hub_shares_component(hub, link.source) && hub_shares_component(hub, link.target))
+        return;
     hub_follow(hub, race->lists, link);
     uint32_t *source = race->bounds[link.source];
     uint32_t *target = race->bounds[link.target];

@@ -28,8 +28,11 @@ void race_free(struct race *race);
 /* The node with the lowest weight x |OUT| (DOWNSTREAM) or x |IN|, the earliest on a tie. */
 uint32_t race_run(struct race *race, enum flow direction, const uint32_t *nodes, size_t count);
 
-static inline void race_prefetch(const struct race *race, uint32_t node) {
+static inline void race_prefetch(const struct race *race, enum flow direction, uint32_t node) {
+    if (hub_shares_component(&race->hub, node))
+        return;
     __builtin_prefetch(&race->bounds[node]);
+    link_lists_prefetch(race->lists, direction, node);
 }
 
 /* Call after the link has been added to the lists. */

@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { AHEAD = 16 };
+
 struct trace {
     const struct edges *edges;
     const size_t *ends;
@@ -47,6 +49,13 @@ static uint32_t number(struct trace *trace, uint32_t set, uint32_t *count) {
     return trace->numbers[set];
 }
 
+static void prefetch(const struct trace *trace, struct link link) {
+    __builtin_prefetch(&trace->clusters[link.source]);
+    __builtin_prefetch(&trace->clusters[link.target]);
+    __builtin_prefetch(&trace->numbers[link.source]);
+    __builtin_prefetch(&trace->numbers[link.target]);
+}
+
 static enum status label(const struct edges *edges, uint32_t *components) {
     struct graph graph;
     uint32_t count;
@@ -66,6 +75,8 @@ static enum status split(struct trace *trace, uint32_t *open, size_t count, size
     size_t arrived = 0;
     size_t kept = 0;
     for (; arrived < count && open[arrived] < end; arrived++) {
+        if (arrived + AHEAD < count)
+            prefetch(trace, link_at(trace->edges, open[arrived + AHEAD]));
         const struct link link = link_at(trace->edges, open[arrived]);
         const uint32_t source = clusters_root(trace->clusters, link.source);
         const uint32_t target = clusters_root(trace->clusters, link.target);

@@ -2,7 +2,6 @@
 #include "check.h"
 #include "graph/directed.h"
 #include "growth/measures.h"
-#include "growth/motifs.h"
 #include "growth/replay.h"
 #include "plain_growth.h"
 
@@ -19,7 +18,7 @@ static void same_or_both_missing(double value, double expected) {
 
 /* Of the first `end` links. With `damaged`, among the damaged nodes alone. */
 static void check_giants(const struct history *history, size_t end, bool damaged,
-                         const struct measures *measures) {
+                         const struct measures *measures, size_t k) {
     uint32_t numbers[MOST_NODES];
     struct edges part;
     CHECK(edges_create(0, end, &part) == STATUS_OK);
@@ -37,16 +36,18 @@ static void check_giants(const struct history *history, size_t end, bool damaged
     CHECK(graph_build(&part, GRAPH_BACKWARD, &backward, NULL) == STATUS_OK);
     CHECK(directed_bow_tie(&forward, &backward, &fresh) == STATUS_OK);
     const uint32_t expected[GIANT_COUNT] = {fresh.strong, fresh.in, fresh.out, fresh.whole};
-    CHECK(memcmp(damaged ? measures->damaged : measures->giants, expected, sizeof expected) == 0);
+    CHECK(memcmp((damaged ? measures->damaged : measures->giants)[k].sizes, expected,
+                 sizeof expected) == 0);
     if (!damaged)
-        same_or_both_missing(measures->assortativity, graph_assortativity(&forward, &backward));
+        same_or_both_missing(measures->correlations[k].assortativity,
+                             graph_assortativity(&forward, &backward));
     graph_free(&forward);
     graph_free(&backward);
     edges_free(&part);
 }
 
 static void check_active_nodes(const struct history *history, size_t end,
-                               const struct measures *measures) {
+                               const struct correlations *correlations) {
     bool linked[MOST_NODES] = {0};
     double degrees[MOST_NODES] = {0};
     double sensitivities[MOST_NODES];
@@ -60,8 +61,8 @@ static void check_active_nodes(const struct history *history, size_t end,
         sensitivities[active] = history->sensitivity[node];
         active += linked[node];
     }
-    CHECK(measures->active == active);
-    same_or_both_missing(measures->degree_sensitivity,
+    CHECK(correlations->active == active);
+    same_or_both_missing(correlations->degree_sensitivity,
                          gsl_stats_correlation(degrees, 1, sensitivities, 1, active));
 }
 
@@ -86,22 +87,20 @@ static double plain_motifs(const struct edges *edges, size_t end) {
 static void measures_are_fresh(const struct history *history, size_t stride,
                                struct random *random) {
     static size_t ends[MOST_LINKS];
-    static struct measures measures[MOST_LINKS];
-    static double motifs[MOST_LINKS];
     size_t count = 0;
     for (size_t end = 1; end <= history->edges.count && count < MOST_LINKS;
          end += random_below(random, stride + 1))
         ends[count++] = end;
-    memset(measures, 0, sizeof measures);
-    CHECK(measures_trace(history, ends, count, true, measures) == STATUS_OK);
-    CHECK(motifs_trace(history, ends, count, motifs) == STATUS_OK);
+    struct measures measures;
+    CHECK(measures_trace(history, ends, count, DETAIL_MOTIFS, &measures) == STATUS_OK);
     for (size_t k = 0; k < count; k++) {
-        check_giants(history, ends[k], false, &measures[k]);
-        check_giants(history, ends[k], true, &measures[k]);
-        check_active_nodes(history, ends[k], &measures[k]);
+        check_giants(history, ends[k], false, &measures, k);
+        check_giants(history, ends[k], true, &measures, k);
+        check_active_nodes(history, ends[k], &measures.correlations[k]);
         if (ends[k] < 100)
-            same_or_both_missing(motifs[k], plain_motifs(&history->edges, ends[k]));
+            same_or_both_missing(measures.motifs[k], plain_motifs(&history->edges, ends[k]));
     }
+    measures_free(&measures);
 }
 
 static void growth_is_plain(enum growth_rule rule, size_t choices, uint32_t nodes, size_t links,
