@@ -1,13 +1,19 @@
 #include "sync/crowd.h"
 
+#include "num/large.h"
 #include "num/noise.h"
 #include "num/turns.h"
 
+#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Each block has its own noise and sums, so results do not depend on which thread moves it. */
-enum { BLOCK = 1024, FEWEST_BLOCKS_FOR_THREADS = 32 };
+enum { BLOCK = 1024 };
+
+/* Work is counted in agents. Even a parallel region of one thread costs as much as a few hundred.
+ */
+enum { ARCS_PER_AGENT = 2, WORTH_THREADS = 12 * BLOCK };
 
 struct crowd_block {
     struct noise noise;
@@ -39,9 +45,11 @@ bool crowd_create(struct crowd *crowd, size_t agents, const struct graph *graph,
     *crowd = (struct crowd){.agents = agents, .graph = graph};
     const size_t room = simd_padded(agents);
     crowd->turns = aligned_alloc(SIMD_PADDING * sizeof(float), 4 * room * sizeof(float));
-    crowd->headings = malloc((graph ? agents : 1) * sizeof *crowd->headings);
+    const size_t headings = graph ? agents : 1;
+    crowd->headings = large_calloc(headings, sizeof *crowd->headings);
+    crowd->next_headings = large_calloc(headings, sizeof *crowd->headings);
     crowd->blocks = malloc(block_count(crowd) * sizeof *crowd->blocks);
-    if (!crowd->turns || !crowd->headings || !crowd->blocks)
+    if (!crowd->turns || !crowd->headings || !crowd->next_headings || !crowd->blocks)
         return false;
     memset(crowd->turns, 0, 4 * room * sizeof(float));
     crowd->infected = crowd->turns + room;
@@ -55,6 +63,7 @@ bool crowd_create(struct crowd *crowd, size_t agents, const struct graph *graph,
 void crowd_free(struct crowd *crowd) {
     free(crowd->turns);
     free(crowd->headings);
+    free(crowd->next_headings);
     free(crowd->blocks);
 }
 
@@ -82,6 +91,14 @@ VECTORIZED static void survey_block(struct crowd *crowd, size_t block) {
     }
     crowd->blocks[block].of_infected = (struct resultant){infected_x, infected_y};
     crowd->blocks[block].of_rest = (struct resultant){rest_x, rest_y};
+    if (!crowd->graph)
+        return;
+    struct heading *headings = crowd->next_headings + block * BLOCK;
+    for (size_t i = 0; i < size; i++) {
+        const float x = cosines[i];
+        const float y = sines[i];
+        headings[i] = (struct heading){{x, y, infected[i] * x, infected[i] * y}};
+    }
 }
 
 static void sum_blocks(struct crowd *crowd) {
@@ -92,12 +109,9 @@ static void sum_blocks(struct crowd *crowd) {
         crowd->of_rest.x += crowd->blocks[block].of_rest.x;
         crowd->of_rest.y += crowd->blocks[block].of_rest.y;
     }
-    for (size_t i = 0; crowd->graph && i < crowd->agents; i++) {
-        const float x = crowd->cosines[i];
-        const float y = crowd->sines[i];
-        crowd->headings[i] =
-            (struct heading){{x, y, crowd->infected[i] * x, crowd->infected[i] * y}};
-    }
+    struct heading *surveyed = crowd->next_headings;
+    crowd->next_headings = crowd->headings;
+    crowd->headings = surveyed;
 }
 
 void crowd_survey(struct crowd *crowd) {
@@ -106,26 +120,39 @@ void crowd_survey(struct crowd *crowd) {
     sum_blocks(crowd);
 }
 
-static void find_fields(const struct crowd *crowd, const struct crowd_motion *motion, size_t block,
-                        struct fields *fields) {
-    const float coupling = (float)(motion->coupling / (2 * M_PI));
-    const struct graph *graph = crowd->graph;
-    for (size_t i = 0; i < block_size(crowd, block); i++) {
-        const size_t agent = block * BLOCK + i;
-        const size_t first = graph->starts[agent];
-        const size_t end = graph->starts[agent + 1];
+KERNEL void find_fields(const struct crowd *crowd, const struct crowd_motion *motion, size_t block,
+                        struct fields *restrict fields) {
+    const size_t size = block_size(crowd, block);
+    const uint32_t *starts = crowd->graph->starts + block * BLOCK;
+    const uint32_t *neighbors = crowd->graph->neighbors;
+    const struct heading *headings = crowd->headings;
+    union {
+        struct heading whole[BLOCK];
+        float parts[BLOCK][HEADING_PARTS];
+    } sums;
+    for (size_t i = 0; i < size; i++) {
         struct heading sum = {{0}};
-        for (size_t j = first; j < end; j++)
-            sum.parts += crowd->headings[graph->neighbors[j]].parts;
-        const float scale = end > first ? coupling / (float)(end - first) : 0;
-        fields->x[i] = scale * sum.parts[ALL_X];
-        fields->y[i] = scale * sum.parts[ALL_Y];
-        sum.parts += crowd->headings[agent].parts;
-        fields->lead[i] =
-            crowd->infected[agent] == 0 || motion->pinned
-                ? 0
-                : atan2f(sum.parts[INFECTED_Y], sum.parts[INFECTED_X]) * (float)(0.5 / M_PI);
+        for (size_t j = starts[i]; j < starts[i + 1]; j++)
+            sum.parts += headings[neighbors[j]].parts;
+        sums.whole[i] = sum;
     }
+    const float coupling = (float)(motion->coupling / (2 * M_PI));
+    const float *infected = crowd->infected + block * BLOCK;
+    int32_t led = 0;
+    for (size_t i = 0; i < size; i++) {
+        const int32_t degree = (int32_t)(starts[i + 1] - starts[i]);
+        const float scale = coupling / (float)(degree > 0 ? degree : 1);
+        fields->x[i] = scale * sums.parts[i][ALL_X];
+        fields->y[i] = scale * sums.parts[i][ALL_Y];
+        fields->lead[i] = 0;
+        led += infected[i] != 0;
+    }
+    if (led == 0 || motion->pinned)
+        return;
+    for (size_t i = 0; i < size; i++)
+        sums.whole[i].parts += headings[block * BLOCK + i].parts;
+    for (size_t i = 0; i < size; i++)
+        fields->lead[i] = turns_direction(sums.parts[i][INFECTED_X], sums.parts[i][INFECTED_Y]);
 }
 
 /* With a stride of 0 all agents follow the same field. */
@@ -160,6 +187,10 @@ VECTORIZED static void move_block(struct crowd *crowd, const struct crowd_motion
     survey_block(crowd, block);
 }
 
+static size_t work_before(const struct crowd *crowd, size_t agent) {
+    return agent + (crowd->graph ? crowd->graph->starts[agent] / ARCS_PER_AGENT : 0);
+}
+
 void crowd_move(struct crowd *crowd, const struct crowd_motion *motion) {
     const struct resultant infected = crowd->of_infected;
     const double scale = motion->coupling / (2 * M_PI) / (double)crowd->agents;
@@ -167,11 +198,15 @@ void crowd_move(struct crowd *crowd, const struct crowd_motion *motion) {
     const float y = (float)(scale * (infected.y + crowd->of_rest.y));
     const float lead = motion->pinned ? 0 : (float)(atan2(infected.y, infected.x) / (2 * M_PI));
     const size_t blocks = block_count(crowd);
-    /* Even a parallel region of one thread costs as much as moving a few hundred agents. */
-    if (blocks >= FEWEST_BLOCKS_FOR_THREADS) {
-#pragma omp parallel for
-        for (size_t block = 0; block < blocks; block++)
-            move_block(crowd, motion, block, x, y, lead);
+    const size_t work = work_before(crowd, crowd->agents);
+    if (blocks > 1 && work >= WORTH_THREADS) {
+        /* A thread keeps to one stretch of blocks, which so stays in its cache. */
+#pragma omp parallel
+        for (size_t block = 0; block < blocks; block++) {
+            const size_t middle = work_before(crowd, block * BLOCK + block_size(crowd, block) / 2);
+            if (middle * (size_t)omp_get_num_threads() / work == (size_t)omp_get_thread_num())
+                move_block(crowd, motion, block, x, y, lead);
+        }
     } else {
         for (size_t block = 0; block < blocks; block++)
             move_block(crowd, motion, block, x, y, lead);

@@ -22,7 +22,7 @@ struct crowd {
     struct resultant of_infected, of_rest;
 
     float *cosines, *sines;
-    struct heading *headings;
+    struct heading *headings, *next_headings; /* of the last survey, and of the one under way */
     struct crowd_block *blocks;
 };
 

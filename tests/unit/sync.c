@@ -10,7 +10,12 @@ static void sines_are_accurate(struct random *random) {
         CHECK(fabsf(turns_wrap(turns)) <= 0.5F);
         CHECK_NEAR(turns_sine(turns_wrap(turns)), sin(2 * M_PI * turns), 4e-7);
         CHECK_NEAR(turns_cosine(turns_wrap(turns)), cos(2 * M_PI * turns), 4e-7);
+        const float length = expf((float)random_between(random, -20, 20));
+        const float x = length * (float)cos(2 * M_PI * turns);
+        const float y = length * (float)sin(2 * M_PI * turns);
+        CHECK_NEAR(turns_direction(x, y), atan2(y, x) / (2 * M_PI), 1e-7);
     }
+    CHECK(turns_direction(0, 0) == 0);
 }
 
 /* Each bound is five standard errors. */
