@@ -27,13 +27,7 @@ static void simulate(void *context, size_t index, struct output *output) {
     cli_check(lattice_create(&plan->rules, &random, &lattice));
     const bool fills = plan->sweeps != UNSET && !plan->summary;
     size_t time = 0;
-    size_t peak = 0;
-    size_t peak_time = 0;
     for (;; time++) {
-        if (lattice.infected > peak) {
-            peak = lattice.infected;
-            peak_time = time;
-        }
         if (!plan->summary) {
             put_count(output, index + 1);
             put_count(output, time);
@@ -50,8 +44,8 @@ static void simulate(void *context, size_t index, struct output *output) {
     if (plan->summary) {
         put_count(output, index + 1);
         put_count(output, agents - lattice.susceptible);
-        put_count(output, peak);
-        put_count(output, peak_time);
+        put_count(output, lattice.peak);
+        put_count(output, lattice.peak_time);
         put_real(output, lattice.infected == 0 ? (double)time : NAN);
         end_row(output);
     }

@@ -16,8 +16,9 @@ struct lattice_rules {
 struct lattice {
     struct lattice_rules rules;
     size_t susceptible, infected;
-    uint8_t *cells;   /* row by row, inside a ring of wall */
-    uint32_t *places; /* each agent's cell */
+    size_t time, peak, peak_time; /* sweeps so far; the most infected after any, and when */
+    uint8_t *cells;               /* row by row, inside a ring of wall */
+    uint32_t *places;             /* each agent's cell */
 };
 
 /* Puts the agents on random distinct cells, and infects the first `initial`. */
