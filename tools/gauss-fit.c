@@ -55,7 +55,8 @@ static void fit_group(void *context, size_t group, struct output *output) {
         y[data.count] = task->y->numbers[groups_rows(&task->groups, group)[i]];
         data.count += isnan(x[data.count] + y[data.count]) ? 0 : 1;
     }
-    task->missing += size - data.count;
+    if (data.count < size)
+        task->missing += size - data.count;
 
     const size_t steps = task->emit == TRACE ? task->descent.iterations + LEAST_SQUARES_STEPS : 0;
     struct trace trace = {0, cli_resize(NULL, steps + 1, sizeof *trace.points)};

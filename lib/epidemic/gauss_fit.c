@@ -1,6 +1,7 @@
 #include "epidemic/gauss_fit.h"
 
-#include <math.h>
+#include "num/simd.h"
+
 #include <stdlib.h>
 
 /* The optimiser sees (mu - origin's) / origin's sigma and log(sigma / origin's). */
@@ -19,24 +20,31 @@ static struct point unframe(const struct frame *frame, const double *at, double 
     return (struct point){{origin[0] + origin[1] * at[0], origin[1] * exp(at[1])}, loss};
 }
 
-/* Distances are taken from the origin first, so that a large mu costs no digits. */
-static void evaluate(void *context, const double *at, double *residuals) {
-    const struct frame *frame = context;
-    const double *origin = frame->origin.at;
-    const double sigma = origin[1] * exp(at[1]);
-    for (size_t i = 0; i < frame->data->count; i++)
-        residuals[i] = gauss_density(frame->data->x[i] - origin[0], origin[1] * at[0], sigma) -
-                       frame->data->y[i];
+/* Distances are taken from the origin first, so that a large mu costs no digits. The floor keeps
+ * exp off its slow path, at a value that adds nothing to a sum. */
+VECTORIZED static void find_residuals(const struct gauss_data *data, double origin, double mu,
+                                      double sigma, double *restrict residuals) {
+    const double pace = 1 / sigma;
+    const double height = pace / sqrt(2 * M_PI);
+#pragma omp simd
+    for (size_t i = 0; i < data->count; i++) {
+        const double z = (data->x[i] - origin - mu) * pace;
+        const double power = -z * z / 2;
+        residuals[i] = height * exp(power < -300 ? -300 : power) - data->y[i];
+    }
 }
 
+static void evaluate(void *context, const struct point *points, size_t count, double *residuals) {
+    const struct frame *frame = context;
+    const double *origin = frame->origin.at;
+    for (size_t i = 0; i < count; i++)
+        find_residuals(frame->data, origin[0], origin[1] * points[i].at[0],
+                       origin[1] * exp(points[i].at[1]), residuals + i * frame->data->count);
+}
+
+/* In mu and sigma themselves, for a problem whose frame is that of the standard normal. */
 static double squared_error(void *context, const double *at) {
-    const struct gauss_data *data = context;
-    double loss = 0;
-    for (size_t i = 0; i < data->count; i++) {
-        const double residual = gauss_density(data->x[i], at[0], at[1]) - data->y[i];
-        loss += residual * residual;
-    }
-    return at[1] > 0 ? loss : NAN;
+    return at[1] > 0 ? least_squares_loss(context, (double[]){at[0], log(at[1])}) : NAN;
 }
 
 /* The points' own moments, and the density as high as the highest point. */
@@ -88,7 +96,7 @@ enum status gauss_fit(const struct gauss_data *data, struct gauss_fit *fit, stru
         return STATUS_OK;
     struct frame frame = {.data = data};
     const struct least_squares problem = {2, data->count, evaluate, &frame,
-                                          calloc(data->count, sizeof(double))};
+                                          calloc(data->count, MOST_POINTS * sizeof(double))};
     if (!problem.residuals)
         return STATUS_NO_MEMORY;
     struct point starts[2];
@@ -118,8 +126,14 @@ enum status gauss_fit_descend(const struct gauss_data *data, const struct descen
     if (status != STATUS_OK || isnan(fit->point.loss))
         return status;
     const struct point minimum = fit->point;
+    struct frame frame = {data, {.at = {0, 1}}};
+    struct least_squares problem = {2, data->count, evaluate, &frame,
+                                    calloc(data->count, sizeof(double))};
+    if (!problem.residuals)
+        return STATUS_NO_MEMORY;
     fit->point = start;
-    descend(descent, squared_error, (void *)data, 2, &fit->point, trace);
+    descend(descent, squared_error, &problem, 2, &fit->point, trace);
+    free(problem.residuals);
     fit->converged = hypot(fit->point.at[0] - minimum.at[0], fit->point.at[1] - minimum.at[1]) <
                      0.01 * minimum.at[1];
     return STATUS_OK;

@@ -80,8 +80,9 @@ static bool fixes_rates(const struct sir_problem *problem, const double *at, dou
 static double growth_after(const struct sir_problem *problem, struct sir_parameters parameters,
                            double time) {
     struct sir_solver solver;
-    sir_problem_start(problem, parameters, &solver);
-    return parameters.beta * sir_advance(&solver, time).susceptible / solver.model.population -
+    const struct sir_course course = sir_problem_course(problem, parameters);
+    sir_start(&solver, course.model, course.start);
+    return parameters.beta * sir_advance(&solver, time).susceptible / course.model.population -
            parameters.gamma;
 }
 

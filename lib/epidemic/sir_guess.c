@@ -91,14 +91,12 @@ static int compare_losses(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-static void try_speed(const struct sir_problem *problem, const struct rise *rise,
-                      double reproduction, double speed, struct point *best) {
+static struct point guess(const struct sir_problem *problem, const struct rise *rise,
+                          double reproduction, double speed) {
     struct point point = sir_problem_point(problem, shaped(problem, rise, reproduction, speed));
     for (size_t k = 0; k < MOST_PARAMETERS; k++)
         point.at[k] = fmax(point.at[k], -90);
-    point.loss = least_squares_loss(&problem->squares, point.at);
-    if (point.loss < best->loss)
-        *best = point;
+    return point;
 }
 
 void sir_guess(const struct sir_problem *problem, struct point guesses[SIR_GUESSES]) {
@@ -113,8 +111,12 @@ void sir_guess(const struct sir_problem *problem, struct point guesses[SIR_GUESS
         guesses[i] = (struct point){.loss = INFINITY};
     bool close = false;
     for (size_t j = 0; j < sizeof speeds / sizeof *speeds && !close; j++) {
+        struct point tried[SIR_GUESSES];
+        for (size_t i = 0; i < SIR_GUESSES; i++)
+            tried[i] = guess(problem, &rise, reproductions[i], speeds[j]);
+        least_squares_losses(&problem->squares, tried, SIR_GUESSES);
         for (size_t i = 0; i < SIR_GUESSES; i++) {
-            try_speed(problem, &rise, reproductions[i], speeds[j], &guesses[i]);
+            guesses[i] = tried[i].loss < guesses[i].loss ? tried[i] : guesses[i];
             close = close || guesses[i].loss < problem->spread / 4;
         }
     }

@@ -9,103 +9,183 @@
  * would take ever more steps. */
 #define NEGLIGIBLE 1e-24
 
-static void expand(struct sir_solver *solver) {
-    const struct sir_model *model = &solver->model;
-    struct sir_state *state = &solver->state;
-    double susceptible[SIR_ORDER + 1];
-    double infected[SIR_ORDER + 1];
-
-    susceptible[0] = state->susceptible =
-        state->susceptible < NEGLIGIBLE * solver->first.susceptible ? 0 : state->susceptible;
-    infected[0] = state->infected =
-        state->infected < NEGLIGIBLE * solver->first.infected ? 0 : state->infected;
-
-    /* In this unit of time the terms neither overflow nor vanish, whatever the rates. */
-    const double speed = model->beta * (susceptible[0] + (susceptible[0] > 0 ? infected[0] : 0)) /
-                             model->population +
-                         model->gamma;
-    const bool moves = speed > 0 && infected[0] > 0;
-    solver->unit = moves ? 1 / speed : 1;
-    const double contact =
-        moves && susceptible[0] > 0 ? model->beta * solver->unit / model->population : 0;
-    const double recovery = moves ? model->gamma * solver->unit : 0;
-#pragma GCC unroll 16
-    for (int k = 0; k < SIR_ORDER; k++) {
-        /* The newest terms come last, so that the rest of the sum need not wait for them. */
-        double product = k % 2 ? 0 : susceptible[k / 2] * infected[k / 2];
-#pragma GCC unroll 8
-        for (int j = k / 2 + 1; j <= k; j++)
-            product += susceptible[j] * infected[k - j] + susceptible[k - j] * infected[j];
-        const double share = 1.0 / (k + 1);
-        susceptible[k + 1] = -(contact * share) * product;
-        infected[k + 1] = -susceptible[k + 1] - (recovery * share) * infected[k];
+/* Sets the unit of time, in which the terms neither overflow nor vanish, whatever the rates, and
+ * gives the rates in that unit. */
+KERNEL void choose_units(struct sir_solver *restrict solver, double *restrict contact,
+                         double *restrict recovery) {
+    double susceptible[SIR_LANES];
+    double infected[SIR_LANES];
+    memcpy(susceptible, solver->susceptible, sizeof susceptible);
+    memcpy(infected, solver->infected, sizeof infected);
+#pragma omp simd
+    for (size_t i = 0; i < SIR_LANES; i++) {
+        susceptible[i] = susceptible[i] < solver->least_susceptible[i] ? 0 : susceptible[i];
+        infected[i] = infected[i] < solver->least_infected[i] ? 0 : infected[i];
+        const double mixing = susceptible[i] + (susceptible[i] > 0 ? infected[i] : 0);
+        const double speed = solver->beta[i] * mixing / solver->population[i] + solver->gamma[i];
+        const bool moves = (speed > 0) & (infected[i] > 0);
+        const double unit = solver->unit[i] = 1 / (moves ? speed : 1);
+        const double meeting = solver->beta[i] * unit / solver->population[i];
+        const double leaving = solver->gamma[i] * unit;
+        contact[i] = moves & (susceptible[i] > 0) ? meeting : 0;
+        recovery[i] = moves ? leaving : 0;
     }
     memcpy(solver->susceptible, susceptible, sizeof susceptible);
     memcpy(solver->infected, infected, sizeof infected);
-
-    /* The last two terms bound the error, since either may vanish by symmetry. */
-    double size = 0;
-    for (int k = SIR_ORDER - 1; k <= SIR_ORDER; k++)
-        size += (infected[0] > 0 ? fabs(infected[k] / infected[0]) : 0) +
-                (susceptible[0] > 0 ? fabs(susceptible[k] / susceptible[0]) : 0);
-    _Static_assert(SIR_ORDER == 16, "four square roots take the root of the order");
-    solver->step = size > 0 ? solver->unit * sqrt(sqrt(sqrt(sqrt(1e-12 / size)))) : INFINITY;
 }
 
-/* The series less its constant. Even and odd terms are summed apart, which halves the wait. */
-KERNEL double change(const double *terms, double time) {
-    const double square = time * time;
-    double even = terms[SIR_ORDER];
-    double odd = terms[SIR_ORDER - 1];
+/* The last two terms bound the error, since either may vanish by symmetry. */
+KERNEL void choose_steps(struct sir_solver *solver) {
+    const struct sir_terms *series[] = {solver->infected, solver->susceptible};
+    double sizes[SIR_LANES] = {0};
+    for (size_t k = 0; k < 2; k++) {
+        double first[SIR_LANES];
+        double last[2][SIR_LANES];
+        memcpy(first, series[k], sizeof first);
+        memcpy(last, series[k] + SIR_ORDER - 1, sizeof last);
+#pragma omp simd
+        for (size_t i = 0; i < SIR_LANES; i++) {
+            const double size = (fabs(last[0][i]) + fabs(last[1][i])) / first[i];
+            sizes[i] += first[i] > 0 ? size : 0;
+        }
+    }
+    _Static_assert(SIR_ORDER == 16, "four square roots take the root of the order");
+#pragma omp simd
+    for (size_t i = 0; i < SIR_LANES; i++) {
+        const double step = solver->unit[i] * sqrt(sqrt(sqrt(sqrt(1e-12 / sizes[i]))));
+        solver->step[i] = sizes[i] > 0 ? step : INFINITY;
+    }
+}
+
+VECTORIZED static void expand(struct sir_solver *solver) {
+    double rates[2][SIR_LANES];
+    struct sir_terms contact;
+    struct sir_terms recovery;
+    choose_units(solver, rates[0], rates[1]);
+    memcpy(&contact, rates[0], sizeof contact);
+    memcpy(&recovery, rates[1], sizeof recovery);
+    struct sir_terms *susceptible = solver->susceptible;
+    struct sir_terms *infected = solver->infected;
+#pragma GCC unroll 16
+    for (int k = 0; k < SIR_ORDER; k++) {
+        /* The newest terms come last, so that the rest of the sum need not wait for them. */
+        struct sir_terms product = {{0}};
+        if (k % 2 == 0)
+            product.lanes = susceptible[k / 2].lanes * infected[k / 2].lanes;
 #pragma GCC unroll 8
-    for (int k = SIR_ORDER - 2; k > 0; k -= 2) {
-        even = even * square + terms[k];
-        odd = odd * square + terms[k - 1];
+        for (int j = k / 2 + 1; j <= k; j++)
+            product.lanes += susceptible[j].lanes * infected[k - j].lanes +
+                             susceptible[k - j].lanes * infected[j].lanes;
+        const double share = 1.0 / (k + 1);
+        susceptible[k + 1].lanes = -(contact.lanes * share) * product.lanes;
+        infected[k + 1].lanes =
+            -susceptible[k + 1].lanes - (recovery.lanes * share) * infected[k].lanes;
+    }
+    choose_steps(solver);
+}
+
+/* One lane's series less its constant. Even and odd terms are summed apart, which halves the wait.
+ */
+KERNEL double change(const struct sir_terms *series, size_t lane, double time) {
+    const double *terms = (const double *)series + lane;
+    const double square = time * time;
+    double even = terms[(size_t)SIR_ORDER * SIR_LANES];
+    double odd = terms[((size_t)SIR_ORDER - 1) * SIR_LANES];
+#pragma GCC unroll 8
+    for (size_t k = SIR_ORDER - 2; k > 0; k -= 2) {
+        even = even * square + terms[k * SIR_LANES];
+        odd = odd * square + terms[(k - 1) * SIR_LANES];
     }
     return even * square + odd * time;
 }
 
-static inline struct sir_state state_after(const struct sir_solver *solver, double elapsed) {
-    const struct sir_state *state = &solver->state;
-    const double cases = -change(solver->susceptible, elapsed / solver->unit);
-    const double rise = change(solver->infected, elapsed / solver->unit);
-    return (struct sir_state){state->susceptible - cases, state->infected + rise,
-                              state->recovered + (cases - rise), state->cases + cases};
-}
-
-void sir_start(struct sir_solver *solver, struct sir_model model, struct sir_state state) {
-    solver->model = model;
-    solver->first = solver->state = state;
-    solver->time = 0;
+/* Moves each lane to the end of its step, unless that step already covers `until`. */
+VECTORIZED static void move_on(struct sir_solver *solver, double until) {
+    double cases[SIR_LANES];
+    double rises[SIR_LANES];
+#pragma omp simd
+    for (size_t i = 0; i < SIR_LANES; i++) {
+        const double whole = solver->step[i];
+        const double step = until > solver->time[i] + whole ? whole : 0;
+        cases[i] = -change(solver->susceptible, i, step / solver->unit[i]);
+        rises[i] = change(solver->infected, i, step / solver->unit[i]);
+        solver->recovered[i] += cases[i] - rises[i];
+        solver->cases[i] += cases[i];
+        solver->time[i] += step;
+    }
+    struct sir_terms moved;
+    memcpy(&moved, cases, sizeof moved);
+    solver->susceptible[0].lanes -= moved.lanes;
+    memcpy(&moved, rises, sizeof moved);
+    solver->infected[0].lanes += moved.lanes;
     expand(solver);
 }
 
-static void reach(struct sir_solver *solver, double time) {
-    while (time > solver->time + solver->step) {
-        solver->state = state_after(solver, solver->step);
-        solver->time += solver->step;
-        expand(solver);
+/* Spare lanes repeat the first course. */
+static void start_all(struct sir_solver *solver, const struct sir_course *courses, size_t count) {
+    for (size_t i = 0; i < SIR_LANES; i++) {
+        const struct sir_course *course = &courses[i < count ? i : 0];
+        solver->beta[i] = course->model.beta;
+        solver->gamma[i] = course->model.gamma;
+        solver->population[i] = course->model.population;
+        solver->susceptible[0].lanes[i] = course->start.susceptible;
+        solver->infected[0].lanes[i] = course->start.infected;
+        solver->recovered[i] = course->start.recovered;
+        solver->cases[i] = course->start.cases;
+        solver->least_susceptible[i] = NEGLIGIBLE * course->start.susceptible;
+        solver->least_infected[i] = NEGLIGIBLE * course->start.infected;
+        solver->time[i] = 0;
     }
+    expand(solver);
+}
+
+void sir_start(struct sir_solver *solver, struct sir_model model, struct sir_state state) {
+    start_all(solver, &(struct sir_course){.model = model, .start = state}, 1);
 }
 
 struct sir_state sir_advance(struct sir_solver *solver, double time) {
-    reach(solver, time);
-    return state_after(solver, time - solver->time);
+    while (time > solver->time[0] + solver->step[0])
+        move_on(solver, time);
+    const double elapsed = (time - solver->time[0]) / solver->unit[0];
+    const double cases = -change(solver->susceptible, 0, elapsed);
+    const double rise = change(solver->infected, 0, elapsed);
+    return (struct sir_state){solver->susceptible[0].lanes[0] - cases,
+                              solver->infected[0].lanes[0] + rise,
+                              solver->recovered[0] + (cases - rise), solver->cases[0] + cases};
 }
 
-VECTORIZED void sir_advance_all(struct sir_solver *solver, const double *times, size_t count,
-                                double *cases, double *infected) {
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        reach(solver, times[end++]);
-        while (end < count && times[end] <= solver->time + solver->step)
-            end++;
-        const double pace = 1 / solver->unit;
+/* Fills in the times from `first` on that the lane's step covers, and returns their end. */
+KERNEL size_t fill_step(const struct sir_solver *solver, size_t lane, const double *times,
+                        size_t first, size_t count, double *restrict cases,
+                        double *restrict infected) {
+    const double start = solver->time[lane];
+    size_t end = first;
+    while (end < count && !(times[end] > start + solver->step[lane]))
+        end++;
+    const double pace = 1 / solver->unit[lane];
+    const double infected_before = solver->infected[0].lanes[lane];
 #pragma omp simd
-        for (size_t i = first; i < end; i++) {
-            const double elapsed = (times[i] - solver->time) * pace;
-            cases[i] = solver->state.cases - change(solver->susceptible, elapsed);
-            infected[i] = solver->state.infected + change(solver->infected, elapsed);
+    for (size_t i = first; i < end; i++) {
+        const double elapsed = (times[i] - start) * pace;
+        cases[i] = solver->cases[lane] - change(solver->susceptible, lane, elapsed);
+        infected[i] = infected_before + change(solver->infected, lane, elapsed);
+    }
+    return end;
+}
+
+VECTORIZED void sir_solve_all(const struct sir_course *courses, size_t count, const double *times,
+                              size_t time_count) {
+    struct sir_solver solver;
+    size_t done[SIR_LANES] = {0};
+    for (start_all(&solver, courses, count);; move_on(&solver, times[time_count - 1])) {
+        size_t finished = 0;
+        for (size_t i = 0; i < count; i++) {
+            done[i] = fill_step(&solver, i, times, done[i], time_count, courses[i].cases,
+                                courses[i].infected);
+            finished += done[i] == time_count;
         }
+        if (finished == count)
+            return;
     }
 }
 

@@ -12,15 +12,19 @@ struct sir_state {
     double cases; /* infections since the start, which S holds to too few digits when N is large */
 };
 
-enum { SIR_ORDER = 16 };
+enum { SIR_ORDER = 16, SIR_LANES = 4 };
 
-/* A solution by Taylor series. The equations are quadratic, so each term is a short sum of the
- * earlier ones, and one long step serves all the times within it. */
+/* Solutions by Taylor series. The equations are quadratic, so each term is a short sum of the
+ * earlier ones, and one long step serves all the times within it. Each term has to wait for the
+ * last, so a solution in every vector lane costs no more than one. */
 struct sir_solver {
-    struct sir_model model;
-    struct sir_state first, state; /* at 0 and at `time` */
-    double time, step, unit;
-    double susceptible[SIR_ORDER + 1], infected[SIR_ORDER + 1]; /* in powers of time / unit */
+    struct sir_terms {
+        double lanes __attribute__((vector_size(SIR_LANES * sizeof(double))));
+    } susceptible[SIR_ORDER + 1], infected[SIR_ORDER + 1]; /* in powers of time / unit */
+    double recovered[SIR_LANES], cases[SIR_LANES];
+    double beta[SIR_LANES], gamma[SIR_LANES], population[SIR_LANES];
+    double least_susceptible[SIR_LANES], least_infected[SIR_LANES];
+    double time[SIR_LANES], step[SIR_LANES], unit[SIR_LANES];
 };
 
 /* Starts a solution at time 0. */
@@ -30,9 +34,15 @@ void sir_start(struct sir_solver *solver, struct sir_model model, struct sir_sta
  * digits, until they fall to 1e-24 of their first values and become 0. */
 struct sir_state sir_advance(struct sir_solver *solver, double time);
 
-/* The same at many rising times, in vector lanes. */
-void sir_advance_all(struct sir_solver *solver, const double *times, size_t count, double *cases,
-                     double *infected);
+struct sir_course {
+    struct sir_model model;
+    struct sir_state start;
+    double *cases, *infected; /* room for a value at each time */
+};
+
+/* Solves up to SIR_LANES courses at the same rising times. */
+void sir_solve_all(const struct sir_course *courses, size_t count, const double *times,
+                   size_t time_count);
 
 /* The state after one step of Euler's method. */
 struct sir_state sir_euler(struct sir_model model, struct sir_state state, double step);

@@ -3,6 +3,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+struct observation {
+    double count;
+    size_t time; /* its place among the problem's times */
+};
+
 struct point sir_problem_point(const struct sir_problem *problem,
                                struct sir_parameters parameters) {
     struct point point = {0};
@@ -42,33 +47,67 @@ double sir_problem_touched(const struct sir_problem *problem, double gamma, doub
     return fmax(infected + gamma * problem->exposure, problem->earlier_cases);
 }
 
-void sir_problem_start(const struct sir_problem *problem, struct sir_parameters parameters,
-                       struct sir_solver *solver) {
+struct sir_course sir_problem_course(const struct sir_problem *problem,
+                                     struct sir_parameters parameters) {
     const double people = problem->data->population * parameters.reporting * problem->dilution;
     const double touched = sir_problem_touched(problem, parameters.gamma, parameters.infected);
     const struct sir_state state = {fmax(people - touched, 0), parameters.infected,
                                     touched - parameters.infected, touched};
-    sir_start(solver, (struct sir_model){parameters.beta, parameters.gamma, people}, state);
+    return (struct sir_course){.model = {parameters.beta, parameters.gamma, people},
+                               .start = state};
+}
+
+static struct sir_course course_in_lane(const struct sir_problem *problem,
+                                        struct sir_parameters parameters, size_t lane) {
+    struct sir_course course = sir_problem_course(problem, parameters);
+    course.cases = problem->cases + lane * problem->time_count;
+    course.infected = problem->infected + lane * problem->time_count;
+    return course;
 }
 
 void sir_problem_solve(const struct sir_problem *problem, struct sir_parameters parameters) {
-    struct sir_solver solver;
-    sir_problem_start(problem, parameters, &solver);
-    sir_advance_all(&solver, problem->times, problem->time_count, problem->cases,
-                    problem->infected);
+    const struct sir_course course = course_in_lane(problem, parameters, 0);
+    sir_solve_all(&course, 1, problem->times, problem->time_count);
 }
 
-static void evaluate(void *context, const double *at, double *restrict residuals) {
+static size_t time_of(const struct sir_problem *problem, size_t row) {
+    return problem->stride * (row - problem->begun) + 2;
+}
+
+static inline double count_at(double population, const double *cases, const double *infected,
+                              size_t time, size_t column) {
+    return column == SIR_SUSCEPTIBLE ? population - cases[time]
+           : column == SIR_INFECTED  ? infected[time]
+           : column == SIR_RECOVERED ? cases[time] - infected[time]
+                                     : cases[time] - cases[time - 1];
+}
+
+double sir_problem_count(const struct sir_problem *problem, size_t row, size_t column) {
+    return count_at(problem->data->population, problem->cases, problem->infected,
+                    time_of(problem, row), column);
+}
+
+static void evaluate(void *context, const struct point *points, size_t count,
+                     double *restrict residuals) {
+    _Static_assert((size_t)MOST_POINTS <= SIR_LANES, "each point has a lane");
     const struct sir_problem *problem = context;
-    const struct sir_data *data = problem->data;
-    sir_problem_solve(problem, sir_problem_parameters(problem, at));
+    const struct observation *observations = problem->observations;
+    struct sir_course courses[SIR_LANES] = {0};
+    for (size_t lane = 0; lane < count; lane++)
+        courses[lane] =
+            course_in_lane(problem, sir_problem_parameters(problem, points[lane].at), lane);
+    sir_solve_all(courses, count, problem->times, problem->time_count);
+    for (size_t lane = 0; lane < count; lane++, residuals += problem->squares.count) {
+        size_t i = 0;
 #pragma GCC unroll 4
-    for (size_t column = 0; column < SIR_COLUMNS; column++) {
-        const double scale = sqrt(data->weights[column]);
-        for (size_t row = problem->first; row < data->length && scale > 0; row++)
-            if (sir_problem_uses(problem, row, column))
-                *residuals++ = scale * (sir_problem_count(problem, row, column) -
-                                        data->rows[row].counts[column]);
+        for (size_t column = 0; column < SIR_COLUMNS; column++) {
+            const double scale = sqrt(problem->data->weights[column]);
+            for (; i < problem->column_ends[column]; i++)
+                residuals[i] =
+                    scale * (count_at(problem->data->population, courses[lane].cases,
+                                      courses[lane].infected, observations[i].time, column) -
+                             observations[i].count);
+        }
     }
 }
 
@@ -124,20 +163,23 @@ static void choose_start(struct sir_problem *problem) {
         problem->first++;
 }
 
-static void count_residuals(struct sir_problem *problem) {
+/* The rows before `first` give the start or precede it, and say nothing of the rates. */
+static void list_observations(struct sir_problem *problem) {
     const struct sir_data *data = problem->data;
     for (size_t column = 0; column < SIR_COLUMNS; column++) {
         size_t count = 0;
         double mean = 0;
-        for (size_t row = 0; row < data->length; row++) {
-            if (!sir_problem_uses(problem, row, column))
-                continue;
+        for (size_t row = problem->first; row < data->length && data->weights[column] > 0; row++) {
             const double value = data->rows[row].counts[column];
+            if (isnan(value))
+                continue;
+            problem->observations[problem->squares.count++] =
+                (struct observation){value, time_of(problem, row)};
             const double surprise = value - mean;
             mean += surprise / (double)++count;
             problem->spread += data->weights[column] * surprise * (value - mean);
         }
-        problem->squares.count += count;
+        problem->column_ends[column] = problem->squares.count;
     }
 }
 
@@ -164,22 +206,27 @@ enum status sir_problem_create(const struct sir_data *data, struct sir_problem *
                                     .fixed = {NAN, data->gamma, NAN, data->reporting},
                                     .dilution = 1};
     choose_start(problem);
-    count_residuals(problem);
     const double fixed[] = {NAN, data->gamma, problem->fixed.infected, data->reporting};
     for (size_t k = 0; k < MOST_PARAMETERS; k++)
         problem->squares.parameters += isnan(fixed[k]) ? 1 : 0;
-    const size_t room = 2 * data->length + 1;
-    problem->times = calloc(3 * room + problem->squares.count, sizeof(double));
-    if (!problem->times)
+    problem->times = calloc(2 * data->length + 1, sizeof *problem->times);
+    problem->observations = malloc((SIR_COLUMNS * data->length + 1) * sizeof(struct observation));
+    if (!problem->times || !problem->observations)
         return STATUS_NO_MEMORY;
-    problem->cases = problem->times + room;
+    list_times(problem);
+    list_observations(problem);
+    const size_t room = SIR_LANES * problem->time_count;
+    problem->cases = malloc((2 * room + MOST_POINTS * problem->squares.count) * sizeof(double));
+    if (!problem->cases)
+        return STATUS_NO_MEMORY;
     problem->infected = problem->cases + room;
     problem->squares.residuals = problem->infected + room;
-    list_times(problem);
     return STATUS_OK;
 }
 
 void sir_problem_free(struct sir_problem *problem) {
     free(problem->times);
-    problem->times = NULL;
+    free(problem->observations);
+    free(problem->cases);
+    *problem = (struct sir_problem){0};
 }

@@ -35,6 +35,8 @@ struct sir_data {
     double gamma, reporting; /* NAN: fitted */
 };
 
+struct observation;
+
 struct sir_problem {
     struct least_squares squares;
     const struct sir_data *data;
@@ -49,19 +51,18 @@ struct sir_problem {
 
     /* The times to solve at, from 0. Row begun + i runs from times[1 + stride i] to the next. */
     size_t stride, time_count;
-    double *times, *cases, *infected;
+    double *times;
+    double *cases, *infected; /* at those times, for each of SIR_LANES solutions */
+
+    /* Of each residual, column by column. */
+    struct observation *observations;
+    size_t column_ends[SIR_COLUMNS];
 };
 
 /* Settles the start and the unknowns. It has no residuals if the rows hold no case. The problem
  * points to itself, so it must not be moved. */
 enum status sir_problem_create(const struct sir_data *data, struct sir_problem *problem);
 void sir_problem_free(struct sir_problem *problem);
-
-/* The rows before `first` give the start or precede it, and say nothing of the rates. */
-static inline bool sir_problem_uses(const struct sir_problem *problem, size_t row, size_t column) {
-    const double count = problem->data->rows[row].counts[column];
-    return row >= problem->first && problem->data->weights[column] > 0 && count == count;
-}
 
 /* Between parameters and the logarithms of those that are fitted, in the order of the struct. */
 struct point sir_problem_point(const struct sir_problem *problem, struct sir_parameters parameters);
@@ -70,20 +71,13 @@ struct sir_parameters sir_problem_parameters(const struct sir_problem *problem, 
 /* The reported people who are infected or recovered at the start. */
 double sir_problem_touched(const struct sir_problem *problem, double gamma, double infected);
 
-void sir_problem_start(const struct sir_problem *problem, struct sir_parameters parameters,
-                       struct sir_solver *solver);
+/* The equations and their start. It has no room for results. */
+struct sir_course sir_problem_course(const struct sir_problem *problem,
+                                     struct sir_parameters parameters);
 
 /* Solves the equations, for sir_problem_count. So does every evaluation of the residuals, which
  * come column by column. */
 void sir_problem_solve(const struct sir_problem *problem, struct sir_parameters parameters);
 
 /* The last solution's count, in a row from `begun` on. */
-static inline double sir_problem_count(const struct sir_problem *problem, size_t row,
-                                       size_t column) {
-    const size_t at = problem->stride * (row - problem->begun) + 2;
-    const double touched = problem->cases[at];
-    return column == SIR_SUSCEPTIBLE ? problem->data->population - touched
-           : column == SIR_INFECTED  ? problem->infected[at]
-           : column == SIR_RECOVERED ? touched - problem->infected[at]
-                                     : problem->cases[at] - problem->cases[at - 1];
-}
+double sir_problem_count(const struct sir_problem *problem, size_t row, size_t column);

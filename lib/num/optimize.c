@@ -1,9 +1,11 @@
 #include "num/optimize.h"
 
-#include <gsl/gsl_blas.h>
+#include "num/simd.h"
+
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_multifit_nlinear.h>
-#include <math.h>
+#include <gsl/gsl_multilarge_nlinear.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* GSL's own handler would abort where a status is wanted. */
@@ -16,58 +18,104 @@ static void record(struct trace *trace, const struct point *point) {
         trace->points[trace->count++] = *point;
 }
 
-double least_squares_loss(const struct least_squares *problem, const double *at) {
-    problem->evaluate(problem->context, at, problem->residuals);
-    double loss = 0;
-    for (size_t i = 0; i < problem->count; i++)
-        loss += problem->residuals[i] * problem->residuals[i];
-    return loss;
+VECTORIZED static double dot(const double *one, const double *other, size_t count) {
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (size_t i = 0; i < count; i++)
+        sum += one[i] * other[i];
+    return sum;
 }
 
-/* GSL would accept a step to NaN, so that becomes a large residual. */
-static int find_residuals(const gsl_vector *at, void *context, gsl_vector *residuals) {
-    const struct least_squares *problem = context;
-    problem->evaluate(problem->context, at->data, residuals->data);
-    for (size_t i = 0; i < problem->count; i++)
-        if (!(fabs(residuals->data[i]) < 1e100))
-            residuals->data[i] = 1e100;
+static struct point point_at(const struct least_squares *problem, const double *at) {
+    struct point point = {0};
+    memcpy(point.at, at, problem->parameters * sizeof *at);
+    return point;
+}
+
+void least_squares_losses(const struct least_squares *problem, struct point *points, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (i % MOST_POINTS == 0)
+            problem->evaluate(problem->context, points + i,
+                              count - i < MOST_POINTS ? count - i : MOST_POINTS,
+                              problem->residuals);
+        const double *residuals = problem->residuals + i % MOST_POINTS * problem->count;
+        points[i].loss = dot(residuals, residuals, problem->count);
+    }
+}
+
+double least_squares_loss(const struct least_squares *problem, const double *at) {
+    struct point point = point_at(problem, at);
+    least_squares_losses(problem, &point, 1);
+    return point.loss;
+}
+
+/* Writes the Jacobian, a column after another. GSL's own differences shrink with the parameter, and
+ * drown in rounding near a logarithm of 0. */
+VECTORIZED static void find_slopes(const struct least_squares *problem, const double *at,
+                                   double *restrict slopes) {
+    const double step = 2e-6;
+    const size_t count = problem->count;
+    const size_t sides = 2 * problem->parameters;
+    struct point moved[2 * MOST_PARAMETERS];
+    for (size_t side = 0; side < sides; side++) {
+        moved[side] = point_at(problem, at);
+        moved[side].at[side / 2] += side % 2 ? -step : step;
+    }
+    for (size_t side = 0; side < sides; side += 2, slopes += count) {
+        if (side % MOST_POINTS == 0)
+            problem->evaluate(problem->context, moved + side,
+                              sides - side < MOST_POINTS ? sides - side : MOST_POINTS,
+                              problem->residuals);
+        const double *above = problem->residuals + side % MOST_POINTS * count;
+        for (size_t i = 0; i < count; i++)
+            slopes[i] = (above[i] - above[count + i]) * (0.5 / step);
+    }
+}
+
+/* The method needs only the length of the residuals f, J'f and J'J. GSL is given just those, since
+ * its own sums over many residuals would take longer than evaluating them. */
+struct search {
+    const struct least_squares *problem;
+    struct point point; /* the last that was tried */
+    double *residuals, *slopes;
+};
+
+/* GSL would accept a step to NaN, so that becomes a large loss. */
+static int find_length(const gsl_vector *at, void *context, gsl_vector *length) {
+    struct search *search = context;
+    const struct least_squares *problem = search->problem;
+    search->point = point_at(problem, at->data);
+    problem->evaluate(problem->context, &search->point, 1, search->residuals);
+    search->point.loss = fmin(dot(search->residuals, search->residuals, problem->count), 1e200);
+    gsl_vector_set_zero(length);
+    length->data[0] = sqrt(search->point.loss);
     return GSL_SUCCESS;
 }
 
-/* GSL's differences shrink with the parameter, and drown in rounding near a logarithm of 0. */
-static int find_jacobian(const gsl_vector *at, void *context, gsl_matrix *jacobian) {
-    const struct least_squares *problem = context;
-    const double step = 2e-6;
-    for (size_t k = 0; k < problem->parameters; k++) {
-        double moved[MOST_PARAMETERS];
-        memcpy(moved, at->data, problem->parameters * sizeof *moved);
-        moved[k] = at->data[k] + step;
-        problem->evaluate(problem->context, moved, problem->residuals);
-        for (size_t i = 0; i < problem->count; i++)
-            jacobian->data[i * jacobian->tda + k] = problem->residuals[i];
-        moved[k] = at->data[k] - step;
-        problem->evaluate(problem->context, moved, problem->residuals);
-        for (size_t i = 0; i < problem->count; i++) {
-            double *slope = &jacobian->data[i * jacobian->tda + k];
-            *slope = (*slope - problem->residuals[i]) * (0.5 / step);
-        }
+/* Levenberg-Marquardt asks for these only at a point that it has just tried and accepted. */
+static int find_products(CBLAS_TRANSPOSE_t transpose, const gsl_vector *at,
+                         const gsl_vector *length, void *context, gsl_vector *gradient,
+                         gsl_matrix *curvature) {
+    (void)transpose;
+    (void)length;
+    const struct search *search = context;
+    const size_t count = search->problem->count;
+    find_slopes(search->problem, at->data, search->slopes);
+    for (size_t k = 0; k < at->size; k++) {
+        const double *column = search->slopes + k * count;
+        gsl_vector_set(gradient, k, dot(column, search->residuals, count));
+        for (size_t j = 0; j <= k; j++)
+            gsl_matrix_set(curvature, k, j, dot(column, search->slopes + j * count, count));
     }
     return GSL_SUCCESS;
 }
 
-static struct point position(const gsl_multifit_nlinear_workspace *solver) {
-    struct point point = {0};
-    memcpy(point.at, solver->x->data, solver->x->size * sizeof *point.at);
-    gsl_blas_ddot(solver->f, solver->f, &point.loss);
-    return point;
-}
-
-static enum status iterate(gsl_multifit_nlinear_workspace *solver, struct point *point,
-                           struct trace *trace) {
+static enum status iterate(gsl_multilarge_nlinear_workspace *solver, const struct search *search,
+                           struct point *point, struct trace *trace) {
     for (size_t step = 0; step < LEAST_SQUARES_STEPS; step++) {
-        if (gsl_multifit_nlinear_iterate(solver) != GSL_SUCCESS)
+        if (gsl_multilarge_nlinear_iterate(solver) != GSL_SUCCESS)
             return STATUS_OK; /* no step lowers the loss */
-        const struct point next = position(solver);
+        const struct point next = search->point;
         if (!(next.loss <= point->loss))
             return STATUS_OK;
         double moved = 0;
@@ -84,39 +132,58 @@ static enum status iterate(gsl_multifit_nlinear_workspace *solver, struct point 
 
 enum status least_squares_solve(const struct least_squares *problem, struct point *point,
                                 struct trace *trace) {
-    gsl_multifit_nlinear_parameters settings = gsl_multifit_nlinear_default_parameters();
-    settings.scale = gsl_multifit_nlinear_scale_levenberg;
-    settings.solver = gsl_multifit_nlinear_solver_mcholesky;
-    gsl_multifit_nlinear_workspace *solver = gsl_multifit_nlinear_alloc(
-        gsl_multifit_nlinear_trust, &settings, problem->count, problem->parameters);
-    if (!solver)
-        return STATUS_NO_MEMORY;
-    gsl_multifit_nlinear_fdf functions = {.f = find_residuals,
-                                          .df = find_jacobian,
-                                          .n = problem->count,
-                                          .p = problem->parameters,
-                                          .params = (void *)problem};
-    const gsl_vector_view start = gsl_vector_view_array(point->at, problem->parameters);
-    gsl_multifit_nlinear_init(&start.vector, &functions, solver);
-    *point = position(solver);
-    record(trace, point);
-    const enum status status = iterate(solver, point, trace);
-    gsl_multifit_nlinear_free(solver);
+    const size_t size = problem->parameters;
+    gsl_multilarge_nlinear_parameters settings = gsl_multilarge_nlinear_default_parameters();
+    settings.scale = gsl_multilarge_nlinear_scale_levenberg;
+    settings.solver = gsl_multilarge_nlinear_solver_mcholesky;
+    gsl_multilarge_nlinear_workspace *solver =
+        gsl_multilarge_nlinear_alloc(gsl_multilarge_nlinear_trust, &settings, size, size);
+    double *memory = malloc((size + 1) * problem->count * sizeof *memory);
+    enum status status = STATUS_NO_MEMORY;
+    if (solver && memory) {
+        struct search search = {problem, *point, memory, memory + problem->count};
+        gsl_multilarge_nlinear_fdf functions = {
+            .f = find_length, .df = find_products, .n = size, .p = size, .params = &search};
+        const gsl_vector_view start = gsl_vector_view_array(point->at, size);
+        gsl_multilarge_nlinear_init(&start.vector, &functions, solver);
+        *point = search.point;
+        record(trace, point);
+        status = iterate(solver, &search, point, trace);
+    }
+    gsl_multilarge_nlinear_free(solver);
+    free(memory);
     return status;
+}
+
+/* Gram and Schmidt's method leaves the columns orthogonal, and gives the triangle R with R'R = J'J
+ * without the loss of digits in forming that. */
+VECTORIZED static void find_triangle(double *columns, size_t count, gsl_matrix *triangle) {
+    for (size_t k = 0; k < triangle->size2; k++) {
+        const double *column = columns + k * count;
+        const double length = sqrt(dot(column, column, count));
+        gsl_matrix_set(triangle, k, k, length);
+        for (size_t j = k + 1; j < triangle->size2 && length > 0; j++) {
+            const double along = dot(column, columns + j * count, count) / length;
+            gsl_matrix_set(triangle, k, j, along);
+            simd_add_scaled(columns + j * count, -along / length, column, count);
+        }
+    }
 }
 
 enum status least_squares_covariance(const struct least_squares *problem, const double *at,
                                      double covariance[MOST_PARAMETERS][MOST_PARAMETERS]) {
     const size_t size = problem->parameters;
-    gsl_matrix *jacobian = gsl_matrix_alloc(problem->count, size);
-    if (!jacobian)
+    double *slopes = malloc(size * problem->count * sizeof *slopes);
+    if (!slopes)
         return STATUS_NO_MEMORY;
-    const gsl_vector_const_view point = gsl_vector_const_view_array(at, size);
+    double entries[MOST_PARAMETERS * MOST_PARAMETERS] = {0};
+    gsl_matrix_view triangle = gsl_matrix_view_array(entries, size, size);
     gsl_matrix_view inverse =
         gsl_matrix_view_array_with_tda(*covariance, size, size, MOST_PARAMETERS);
-    find_jacobian(&point.vector, (void *)problem, jacobian);
-    const int failed = gsl_multifit_nlinear_covar(jacobian, 1e-8, &inverse.matrix);
-    gsl_matrix_free(jacobian);
+    find_slopes(problem, at, slopes);
+    find_triangle(slopes, problem->count, &triangle.matrix);
+    free(slopes);
+    const int failed = gsl_multifit_nlinear_covar(&triangle.matrix, 1e-8, &inverse.matrix);
     for (size_t k = 0; k < size; k++)
         if (failed || !(covariance[k][k] > 0 && isfinite(covariance[k][k])))
             return STATUS_SINGULAR;

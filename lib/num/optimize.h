@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-enum { MOST_PARAMETERS = 4, LEAST_SQUARES_STEPS = 400 };
+enum { MOST_PARAMETERS = 4, MOST_POINTS = 4, LEAST_SQUARES_STEPS = 400 };
 
 enum optimizer { OPTIMIZER_LEAST_SQUARES, OPTIMIZER_DESCENT };
 
@@ -24,12 +24,17 @@ struct trace {
  * size, so scale the parameters such that a change of 1 is large, as logarithms are. */
 struct least_squares {
     size_t parameters, count;
-    void (*evaluate)(void *context, const double *at, double *residuals);
+    /* For up to MOST_POINTS points at once. The residuals of each follow those of the last. */
+    void (*evaluate)(void *context, const struct point *points, size_t point_count,
+                     double *residuals);
     void *context;
-    double *residuals; /* room for `count` */
+    double *residuals; /* room for MOST_POINTS x `count` */
 };
 
 double least_squares_loss(const struct least_squares *problem, const double *at);
+
+/* Sets the loss of any number of points. */
+void least_squares_losses(const struct least_squares *problem, struct point *points, size_t count);
 
 /* Moves `point` to a minimum by GSL's Levenberg-Marquardt. With STATUS_NO_CONVERGENCE it is the
  * best point found. It needs no fewer residuals than parameters. `trace` may be NULL. */
