@@ -46,7 +46,8 @@ daily_cases() {
 
 @test "gauss-fit works at any scale, and says when it cannot" {
     awk 'BEGIN { print "run x y"; for (k = 1; k <= 3; k++) for (z = -1; z <= 3; z += 0.5) {
-        s = 1e4 ^ (k - 2); printf "%d %.15g %.15g\n", k, 2000 + s * z, exp(-z * z / 2) / s / 2.506628274631 } }' >points.txt
+        s = 1e4 ^ (k - 2)
+        printf "%d %.15g %.15g\n", k, 2000 + s * z, exp(-z * z / 2) / s / 2.506628274631 } }' >points.txt
     gauss-fit points.txt >fit.tsv
     same_column mu fit.tsv <(tsv mu 2000 2000 2000) 1e-7
     same_column sigma fit.tsv <(tsv sigma 1e-4 1 1e4) 1e-7
@@ -76,7 +77,8 @@ daily_cases() {
     near "$(column initial fit.tsv)" 10 1e-3
     awk 'NR % 7 != 4' daily.tsv | sir-fit --population 1e5 >fit.tsv
     gives fit.tsv 0.5 0.2 1e-5
-    awk -v OFMT=%.12g 'NR == 1 { print; next } { sum += $2 } NR % 7 != 4 { print $1, sum; sum = 0 }' OFS='\t' daily.tsv |
+    awk -v OFMT=%.12g 'NR == 1 { print; next } { sum += $2 }
+        NR % 7 != 4 { print $1, sum; sum = 0 }' OFS='\t' daily.tsv |
         sir-fit --population 1e5 >fit.tsv
     gives fit.tsv 0.5 0.2 1e-5
     # The cases before a window are no longer susceptible. Only the first ten are in no row.
@@ -87,6 +89,23 @@ daily_cases() {
     gives fit.tsv 0.5 0.2 1e-5
     near "$(sir-fit --population 1e5 --reporting fit --gamma 0.2 tenth.tsv | column reporting)" 0.1 1e-6
     near "$(sir-fit --population 1e5 --reporting fit tenth.tsv | column r0)" 2.5 1e-3
+}
+
+@test "a file of populations is matched by the keys' names, or by the labels of a single key" {
+    sir-solve --beta 0.5,0.8 --gamma 0.2 --population 1000 --until 30 | cut -f 1,2,4 >counts.tsv
+    fit() {
+        sir-fit --population <(tsv "$@") counts.tsv
+    }
+    fit 'run population' '2 1000' '1 1000' '1 1000' >fit.tsv
+    near "$(where run 2 fit.tsv | column beta)" 0.8 1e-6
+    fit 'area number population' '1 2 1000' '7 1 1000' | cmp - fit.tsv
+    fit population 1000 | cmp - fit.tsv
+    refuses 1 "a second population of run '1', after that on line 2" fit 'run population' '1 1000' '2 1000' '1 900'
+    refuses 1 "no column tells whose it is" fit population 1000 900
+    refuses 1 "no column has the labels of 'run'" fit 'state population' 'Ohio 1000'
+    refuses 1 "no population of run '2' that is above 0" fit 'run population' '1 1000' '2 0'
+    sed '1s/^/graph\t/; 2,$s/^/g\t/' -i counts.tsv
+    fit 'graph population' 'h 5' 'g 1000' | cut -f 2- | cmp - fit.tsv
 }
 
 @test "covid-clean's output is fitted by region, with a file of populations" {
@@ -125,7 +144,8 @@ daily_cases() {
     equal "$(sir-fit --gamma 0.2 "${options[@]}" | column r0)" NA
     equal "$(sir-fit --gamma 0.2 --reporting fit "${options[@]}" | column status)" ok
     # Three years hold several waves, which no one outbreak can follow.
-    equal "$(covid-clean -q --only Georgia "$DATA/cases/nyt-us-states.csv" | sir-fit --population 1.06e7 | column r0)" NA
+    equal "$(covid-clean -q --only Georgia "$DATA/cases/nyt-us-states.csv" |
+        sir-fit --population 1.06e7 | column r0)" NA
 }
 
 @test "too few, empty and constant counts give no R0" {

@@ -31,6 +31,24 @@ static void write_onset(void *context, size_t group, struct output *output) {
     end_row(output);
 }
 
+static double *read_populations(const char *path, const struct series_table *series) {
+    const struct groups *groups = &series->groups;
+    double *populations = population_table_match(path, groups);
+    size_t missing = 0;
+    const char *example = NULL;
+    for (size_t group = 0; group < groups->count; group++)
+        if (isnan(populations[group]) && missing++ == 0)
+            example = labels_text(groups->keys[0]->labels,
+                                  groups->keys[0]->ids[*groups_rows(groups, group)]);
+    if (missing > 0 && missing == groups->count)
+        cli_fail("%s has no population for any region of %s, such as '%s'", path,
+                 series->table->path, example);
+    if (missing > 0)
+        cli_note("%s has no population for %zu region%s, such as '%s'; their results are NA", path,
+                 missing, plural(missing), example);
+    return populations;
+}
+
 int main(int argc, char **argv) {
     struct series_columns columns = {0};
     const char *population_path = NULL;
@@ -53,7 +71,7 @@ int main(int argc, char **argv) {
     if (task.series.groups.key_count != 1)
         table_fail_header(task.series.table, "name the one column of regions with --by");
     task.zero = day_zero ? time_option("day-zero", day_zero, task.series.clock.is_date) : 0;
-    task.populations = population_table_match(population_path, &task.series);
+    task.populations = read_populations(population_path, &task.series);
     task.as_date = task.series.clock.is_date && !day_zero;
 
     put_header("node,time");

@@ -1,5 +1,6 @@
 #include "format/count_table.h"
 
+#include "format/population_table.h"
 #include "table/date.h"
 #include "table/number.h"
 
@@ -51,30 +52,13 @@ static double given_time(const struct count_table *counts, const char *option, c
                                            : otherwise;
 }
 
-static void read_populations(struct count_table *counts, const char *path) {
-    struct table *table = table_open(path);
-    const struct column *population = table_column(table, "population", COLUMN_COUNT, NULL);
-    const char **names = cli_allocate(counts->groups.key_count, sizeof *names);
-    for (size_t k = 0; k < counts->groups.key_count; k++)
-        names[k] = counts->groups.keys[k]->name;
-    struct groups keys =
-        groups_choose(table, NULL, list_join(names, counts->groups.key_count, ","));
-    table_read(table);
-    groups_form(&keys, table);
-    const uint32_t *matches = groups_match(&counts->groups, counts->table, &keys, table);
-    for (size_t group = 0; group < counts->groups.count; group++) {
-        if (matches[group] == NO_LABEL)
-            cli_fail("%s: no population%s", table->path, groups_describe(&counts->groups, group));
-        const uint32_t *rows = groups_rows(&keys, matches[group]);
-        counts->populations[group] = population->numbers[*rows];
-        if (!(counts->populations[group] > 0))
-            table_fail(table, *rows, population, "the population must be above 0");
-        for (size_t i = 1; i < groups_size(&keys, matches[group]); i++)
-            if (population->numbers[rows[i]] != population->numbers[*rows])
-                table_fail(table, rows[i], population,
-                           "a second population%s; the keys must be named as in %s",
-                           groups_describe(&keys, matches[group]), counts->table->path);
-    }
+static double *read_populations(const struct groups *groups, const char *path) {
+    double *populations = population_table_match(path, groups);
+    for (size_t group = 0; group < groups->count; group++)
+        if (!(populations[group] > 0))
+            cli_fail("%s: no population%s%s", path, groups_describe(groups, group),
+                     isnan(populations[group]) ? "" : " that is above 0");
+    return populations;
 }
 
 /* The first that a row of the group gives, or NaN. */
@@ -145,9 +129,8 @@ struct count_table count_table_read(const char *path, const struct count_request
     counts.start_time = given_time(&counts, "start-time", request->start_time, NAN);
     if (counts.from > counts.to)
         cli_misuse("--to is before --from");
-    counts.populations = cli_allocate(counts.groups.count, sizeof *counts.populations);
-    if (is_file)
-        read_populations(&counts, given);
+    counts.populations = is_file ? read_populations(&counts.groups, given)
+                                 : cli_allocate(counts.groups.count, sizeof *counts.populations);
     for (size_t group = 0; group < counts.groups.count; group++) {
         if (counts.time)
             series_sort_rows(table, &counts.groups, group, counts.time,
@@ -180,20 +163,4 @@ struct sir_row *count_table_rows(const struct count_table *counts, size_t group,
     while (*length > 0 && rows[*length - 1].time > counts->to)
         --*length;
     return rows;
-}
-
-bool count_rows_narrow(struct sir_row *rows, size_t length) {
-    double step = INFINITY;
-    for (size_t i = 0; i < length; i++)
-        step = fmin(step, rows[i].time - rows[i].since);
-    bool has_gap = false;
-    for (size_t i = 0; i < length; i++) {
-        const double steps = (rows[i].time - rows[i].since) / step;
-        if (fabs(steps - round(steps)) > 1e-3)
-            return false;
-        has_gap = has_gap || steps > 1.5;
-    }
-    for (size_t i = 0; i < length && has_gap; i++)
-        rows[i].since = fmax(rows[i].since, rows[i].time - step);
-    return has_gap;
 }

@@ -2,68 +2,77 @@
 
 #include <stdlib.h>
 
-static size_t shared_names(const struct labels *wanted, const struct labels *offered) {
+static size_t shared_labels(const struct column *wanted, const struct column *offered) {
     size_t shared = 0;
-    for (uint32_t id = 0; id < wanted->count; id++)
-        shared += labels_find(offered, labels_text(wanted, id)) != NO_LABEL;
+    for (uint32_t id = 0; id < wanted->labels->count; id++)
+        shared += labels_find(offered->labels, labels_text(wanted->labels, id)) != NO_LABEL;
     return shared;
 }
 
-/* A new array: the row, from 1, of each of the wanted names. */
-static size_t *find_rows(const struct table *table, const struct column *names,
-                         const struct labels *wanted) {
-    size_t *row_of = cli_allocate(wanted->count, sizeof *row_of);
-    for (size_t row = 0; row < table->rows; row++) {
-        const char *name = labels_text(names->labels, names->ids[row]);
-        const uint32_t id = labels_find(wanted, name);
-        if (id != NO_LABEL && row_of[id])
-            table_fail(table, row, names, "'%s' is also on line %zu", name,
-                       table_line(table, row_of[id] - 1));
-        if (id != NO_LABEL)
-            row_of[id] = row + 1;
-    }
-    return row_of;
-}
-
-double *population_table_match(const char *path, const struct series_table *series) {
-    struct table *table = table_open(path);
-    const struct column *population = table_column(table, "population", COLUMN_COUNT, NULL);
-    const struct column **others = cli_allocate(table->width, sizeof *others);
-    size_t count = 0;
-    for (size_t field = 0; field < table->width; field++)
-        if (field != population->field)
-            others[count++] = table_column_at(table, field, COLUMN_LABEL);
-    table_read(table);
-
-    const struct column *regions = series->groups.keys[0];
-    const struct column *names = NULL;
-    for (size_t i = 0, most = 0; i < count; i++) {
-        const size_t shared = shared_names(regions->labels, others[i]->labels);
-        names = shared > most ? others[i] : names;
+/* The column that stands for a key, or NULL. `columns` is by field, and has NULL for the
+ * population. */
+static struct column *find_partner(const struct table *table, struct column *const *columns,
+                                   const struct column *key, bool any_name) {
+    const size_t named = table_find(table, key->name);
+    struct column *partner = named == NO_FIELD ? NULL : columns[named];
+    size_t most = partner ? shared_labels(key, partner) : 0;
+    for (size_t field = 0; field < table->width && any_name && most < key->labels->count; field++) {
+        const size_t shared = columns[field] ? shared_labels(key, columns[field]) : 0;
+        partner = shared > most ? columns[field] : partner;
         most = shared > most ? shared : most;
     }
-    free(others);
-    double *populations = cli_allocate(series->groups.count, sizeof *populations);
-    if (series->groups.count == 0)
-        return populations;
-    if (!names)
-        table_fail_header(table, "no column has the regions of %s, such as '%s'",
-                          series->table->path, labels_text(regions->labels, 0));
-    size_t *row_of = find_rows(table, names, regions->labels);
-    size_t missing = 0;
-    uint32_t example = 0;
-    for (size_t group = 0; group < series->groups.count; group++) {
-        const uint32_t id = regions->ids[*groups_rows(&series->groups, group)];
-        populations[group] = row_of[id] ? population->numbers[row_of[id] - 1] : NAN;
-        if (populations[group] < 0)
-            table_fail(table, row_of[id] - 1, population, "%g is negative", populations[group]);
-        if (isnan(populations[group]) && missing++ == 0)
-            example = id;
+    return partner;
+}
+
+/* Of the rows of a group of the file. */
+static double population_of(const struct table *table, const struct column *population,
+                            const struct groups *keys, size_t group) {
+    const uint32_t *rows = groups_rows(keys, group);
+    const double first = population->numbers[*rows];
+    if (first < 0)
+        table_fail(table, *rows, population, "%g is negative", first);
+    for (size_t i = 1; i < groups_size(keys, group); i++)
+        if (population->numbers[rows[i]] != first)
+            table_fail(table, rows[i], population,
+                       "a second population%s, after that on line %zu%s",
+                       groups_describe(keys, group), table_line(table, *rows),
+                       keys->key_count ? "" : ", and no column tells whose it is");
+    return first;
+}
+
+double *population_table_match(const char *path, const struct groups *groups) {
+    struct table *table = table_open(path);
+    const struct column *population = table_column(table, "population", COLUMN_COUNT, NULL);
+    struct column **columns = cli_allocate(table->width, sizeof *columns);
+    for (size_t field = 0; field < table->width; field++)
+        if (field != population->field)
+            columns[field] = table_column_at(table, field, COLUMN_LABEL);
+    table_read(table);
+
+    struct groups own = {.keys = cli_allocate(groups->key_count, sizeof *own.keys)};
+    struct groups offered = {.keys = cli_allocate(groups->key_count, sizeof *offered.keys)};
+    for (size_t k = 0; k < groups->key_count; k++) {
+        struct column *partner =
+            find_partner(table, columns, groups->keys[k], groups->key_count == 1);
+        if (partner) {
+            own.keys[own.key_count++] = groups->keys[k];
+            offered.keys[offered.key_count++] = partner;
+        }
     }
-    if (missing > 0)
-        cli_note("%s has no population for %zu region%s, such as '%s'; their results are NA",
-                 table->path, missing, plural(missing), labels_text(regions->labels, example));
-    free(row_of);
-    table_close(table);
+    /* A lone row that names something else is not meant for these groups. */
+    if (groups->count > 0 && groups->key_count == 1 && own.key_count == 0 && table->width > 1)
+        table_fail_header(table, "no column has the labels of '%s', such as '%s'",
+                          groups->keys[0]->name, labels_text(groups->keys[0]->labels, 0));
+    groups_form(&offered, table);
+    double *populations = cli_allocate(groups->count, sizeof *populations);
+    for (size_t group = 0; group < groups->count; group++) {
+        char *keys = row_keys(&own, *groups_rows(groups, group));
+        const uint32_t match = labels_find(&offered.cells, keys);
+        populations[group] =
+            match == NO_LABEL ? NAN : population_of(table, population, &offered, match);
+        free(keys);
+    }
+    free(own.keys);
+    free(columns);
     return populations;
 }

@@ -1,9 +1,9 @@
-/* Tables of the population of each region. */
+/* Tables of the population of each region, or of other groups. */
 #pragma once
 
-#include "format/series_table.h"
+#include "table/groups.h"
 
-/* A new array: the population of each group of a series with one key. The regions are in whichever
- * column has most of their names. Having none of them is an error; a few that are missing get NaN,
- * and a note. */
-double *population_table_match(const char *path, const struct series_table *series);
+/* A new array: the population of each group, or NaN where the file has none. Keys are matched by
+ * the columns of the same names; a single key by whichever column has most of its labels. Without
+ * such columns one population serves all. Giving a group two, or a negative one, is an error. */
+double *population_table_match(const char *path, const struct groups *groups);
