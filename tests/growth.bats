@@ -22,7 +22,8 @@ gin_damaged gout_damaged gbt_damaged yield assortativity degree_sensitivity moti
     grow-percolate --nodes 1000 --until 8 --summary --threshold 0.05 >summary.tsv
     for giant in gscc gin gout_damaged; do
         equal "$(cells $giant summary.tsv)" \
-            "$(paste <(column density curves.tsv) <(column $giant curves.tsv) | awk '$2 > 0.05 && !done++ { print $1 }')"
+            "$(paste <(column density curves.tsv) <(column $giant curves.tsv) |
+                awk '$2 > 0.05 && !done++ { print $1 }')"
     done
     equal "$(grow-percolate --nodes 1000 --until 1 --summary | cells gscc)" NA
 }
@@ -86,14 +87,18 @@ gin_damaged gout_damaged gbt_damaged yield assortativity degree_sensitivity moti
         done
         # Four standard errors of the difference between means of 8 and of 30 runs are 1.6 deviations.
         "${grow[@]}" --summary --every 0.01 >summary.tsv
-        near "$(mean gscc summary.tsv)" "$(cells GSCC_0.01 transitions.tsv)" "1.6 * $(cells GSCC_0.01_sd transitions.tsv)"
-        near "$(mean gout_damaged summary.tsv)" "$(cells GOUTstar_0.01 transitions.tsv)" "1.6 * $(cells GOUTstar_0.01_sd transitions.tsv)"
+        near "$(mean gscc summary.tsv)" "$(cells GSCC_0.01 transitions.tsv)" \
+            "1.6 * $(cells GSCC_0.01_sd transitions.tsv)"
+        near "$(mean gout_damaged summary.tsv)" "$(cells GOUTstar_0.01 transitions.tsv)" \
+            "1.6 * $(cells GOUTstar_0.01_sd transitions.tsv)"
         "${grow[@]}" --every 2 >ours.tsv
         for density in 2 6 14; do
             where E_N $density curves.tsv >expected.tsv
             where density $density ours.tsv >got.tsv
-            for names in gscc:GSCC gout:GOUT gout_damaged:GOUTstar yield:yield assortativity:assort degree_sensitivity:corr_dq; do
-                near "$(mean "${names%:*}" got.tsv)" "$(cells "${names#*:}" expected.tsv)" "1e-4 + 1.6 * $(cells "${names#*:}_sd" expected.tsv)"
+            for names in gscc:GSCC gout:GOUT gout_damaged:GOUTstar yield:yield \
+                assortativity:assort degree_sensitivity:corr_dq; do
+                near "$(mean "${names%:*}" got.tsv)" "$(cells "${names#*:}" expected.tsv)" \
+                    "1e-4 + 1.6 * $(cells "${names#*:}_sd" expected.tsv)"
             done
         done
     done
@@ -105,9 +110,11 @@ gin_damaged gout_damaged gbt_damaged yield assortativity degree_sensitivity moti
     equal "$(cells links out.tsv) / $(cells gscc out.tsv)" "1 2 3 4 5 / 0.25 0.25 0.75 0.75 0.75"
     equal "$(cells gout out.tsv) / $(cells motifs out.tsv)" "0.5 0.75 0.75 1 1 / NA 0 0 0 0"
     equal "$(grow-replay --regulators --summary edges.tsv | tail -n 1 | cut -f 1,2,4 | xargs)" "3 4 1"
-    equal "$(tsv 'source target' 'a b' 'a c' 'b d' 'c d' 'd e' | grow-replay --summary --motifs | cells motifs)" 0.333333333333333
+    equal "$(tsv 'source target' 'a b' 'a c' 'b d' 'c d' 'd e' | grow-replay --summary --motifs | cells motifs)" \
+        0.333333333333333
     equal "$(tsv 'source target' | grow-replay | wc -l)" 1
-    equal "$(printf 'source\ttarget\na\t\n' | grow-replay --summary --regulators | tail -n 1 | xargs)" "0 0 NA NA NA NA NA NA"
+    equal "$(printf 'source\ttarget\na\t\n' | grow-replay --summary --regulators | tail -n 1 | xargs)" \
+        "0 0 NA NA NA NA NA NA"
 }
 
 @test "grow-replay: a link comes with its younger node, and undated nodes last" {
@@ -116,10 +123,12 @@ gin_damaged gout_damaged gbt_damaged yield assortativity degree_sensitivity moti
     grow-replay --ages ages.tsv --every 100 edges.tsv >out.tsv 2>notes
     equal "$(cells age_rank out.tsv) / $(cells links out.tsv)" "2 5 NA / 1 3 4"
     grep -q 'no age for 1 node' notes
-    refuses 1 "no age_rank for the node 'a', nor for any other" grow-replay --ages <(tsv 'gene age_rank' 'A 1') edges.tsv
+    refuses 1 "no age_rank for the node 'a', nor for any other" \
+        grow-replay --ages <(tsv 'gene age_rank' 'A 1') edges.tsv
     refuses 1 ":3: column 'rank': this node has 2 here" grow-replay --ages <(tsv 'gene rank' 'a 1' 'a 2') edges.tsv
     refuses 1 "--rank" grow-replay --ages <(tsv 'gene years' 'a 1') edges.tsv
-    refuses 1 "no sensitivity for the node 'd'" grow-replay --damage <(tsv 'node sensitivity damaged' 'a 0.1 1') edges.tsv
+    refuses 1 "no sensitivity for the node 'd'" \
+        grow-replay --damage <(tsv 'node sensitivity damaged' 'a 0.1 1') edges.tsv
     refuses 2 "--runs needs --shuffle" grow-replay --runs 2 edges.tsv
 }
 

@@ -49,11 +49,20 @@ stored() {
     same_in_shards gru-predict --model model.tsv --features features.tsv --origins 9:12 outbreaks.tsv
 }
 
+@test "a forecast does not depend on the other series of its table" {
+    sample
+    gru-train --steps 5 outbreaks.tsv >model.tsv
+    gru-predict --model model.tsv --origins all outbreaks.tsv | where run 3 >among.tsv
+    where run 3 outbreaks.tsv | gru-predict --model model.tsv --origins all | cmp - among.tsv
+    between "$(wc -l <among.tsv)" 100 1e6
+}
+
 @test "any series can be learnt: two waves with a period from a table" {
     awk 'BEGIN { print "region time x y"; print "region period" >"periods.txt"
         for (p = 10; p < 26; p++) { print p, p >"periods.txt"
             for (t = 0; t < 40; t++) print p, t, 1e6 + 50 * sin(6.283 * t / p), cos(6.283 * t / p) } }' >waves.txt
-    gru-train --features periods.txt --window 2 --horizon 3 --units 8 --dense 16 --batch 32 --rate 0.02 --steps 1000 waves.txt >model.tsv
+    gru-train --features periods.txt --window 2 --horizon 3 --units 8 --dense 16 --batch 32 --rate 0.02 \
+        --steps 1000 waves.txt >model.tsv
     between "$(column validation_ratio model.tsv)" 0 0.02
     gru-predict --model model.tsv --features periods.txt --origins all waves.txt |
         forecast-score --truth waves.txt --columns x --summary | where region overall >score.tsv

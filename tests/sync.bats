@@ -14,7 +14,8 @@ mean() {
     "${run_of[@]}" --emit angles --bins 360 --every 200 | where time 200 >angles.tsv
     equal "$(head -n 1 series.tsv | xargs)" \
         "run time S I R coherence angle coherence_infected angle_infected coherence_rest angle_rest"
-    awk 'NR > 1 && (($3 + $4 + $5 - 1) ^ 2 > 1e-20 || NR > 2 && ($3 > s || $5 < r)) { exit 1 } { s = $3; r = $5 }' series.tsv
+    awk 'NR > 1 && (($3 + $4 + $5 - 1) ^ 2 > 1e-20 || NR > 2 && ($3 > s || $5 < r)) { exit 1 }
+        { s = $3; r = $5 }' series.tsv
     equal "$(cells peak_infected summary.tsv)" "$(column I series.tsv | sort -g | tail -n 1)"
     near "$(awk 'NR == 2 { print cos($11) }' series.tsv)" -1 0.001
     near "$(awk 'NR > 1 { sum += cos($3) * $4 } END { print sum }' angles.tsv)" \
@@ -45,8 +46,10 @@ mean() {
     sync-contagion --agents 300 --noise 0.1745 --coupling 0.02,0.1,0.4 --transmission 0,0.3,0.9 \
         --runs 5 --pinned --summary >out.tsv
     equal "$(column class out.tsv | sort -u | xargs)" "full infectionless none partial temporary"
-    paste <(column transmission out.tsv) <(column acceptance out.tsv) <(column coupling out.tsv) <(column final_angle out.tsv) |
-        awk '{ print ($1 * $2 < 0.01 ? "infectionless" : $3 < 0.0307 ? "temporary" : $4 < 1 / 6 ? "full" : $4 > 5 / 6 ? "none" : "partial") }' |
+    paste <(column transmission out.tsv) <(column acceptance out.tsv) <(column coupling out.tsv) \
+        <(column final_angle out.tsv) |
+        awk '{ print ($1 * $2 < 0.01 ? "infectionless" : $3 < 0.0307 ? "temporary" : \
+            $4 < 1 / 6 ? "full" : $4 > 5 / 6 ? "none" : "partial") }' |
         cmp - <(column class out.tsv)
 }
 
@@ -72,7 +75,8 @@ mean() {
     sync-contagion --graph graphs.tsv --coupling 0 --seeding 0.5 --transmission 1 --recovery 0 \
         --runs 30 --steps 1 >out.tsv
     same_column S <(where graph h out.tsv | where time 0) <(where graph h out.tsv | where time 1) 0
-    between "$(where graph g out.tsv | where time 1 | mean S)" 0.1 "$(where graph g out.tsv | where time 0 | mean S) - 0.05"
+    between "$(where graph g out.tsv | where time 1 | mean S)" \
+        0.1 "$(where graph g out.tsv | where time 0 | mean S) - 0.05"
     gen-graph --nodes 40000 >large.tsv
     same_on_threads sync-contagion --graph large.tsv --steps 3 --burn-in 3
     refuses 2 "do not go together" sync-contagion --graph graphs.tsv --agents 5
@@ -85,7 +89,8 @@ mean() {
     sync-contagion --graph complete.txt "${options[@]}" >graph.tsv
     sync-contagion --agents 150 "${options[@]}" --seed 2 >mixed.tsv
     for name in acceptance peak_infected peak_cosine final_angle final_coherence; do
-        error=$(column $name mixed.tsv | awk '{ a += $1; b += $1 * $1 } END { print sqrt(2 * (b / NR - (a / NR) ^ 2) / NR) }')
+        error=$(column $name mixed.tsv |
+            awk '{ a += $1; b += $1 * $1 } END { print sqrt(2 * (b / NR - (a / NR) ^ 2) / NR) }')
         near "$(mean $name graph.tsv)" "$(mean $name mixed.tsv)" "4 * $error"
     done
 }
@@ -100,7 +105,8 @@ mean() {
     near "$(column critical_coupling out.tsv | head -n 1)" 0.2938 5e-5
     # At 0.95, 1.05 and 1.2 times that.
     for pair in 0.2791:0.03 0.3085:0.28 0.3526:0.52; do
-        near "$(sync-contagion --coupling "${pair%:*}" --seeding 0 --burn-in 2000 --runs 4 | mean coherence)" "${pair#*:}" 0.02
+        near "$(sync-contagion --coupling "${pair%:*}" --seeding 0 --burn-in 2000 --runs 4 | mean coherence)" \
+            "${pair#*:}" 0.02
     done
 }
 

@@ -1,6 +1,5 @@
-#include "format/forecast_table.h"
 #include "format/gru_table.h"
-#include "format/origins.h"
+#include "format/origin_forecast.h"
 #include "table/jobs.h"
 
 #include <stdlib.h>
@@ -19,49 +18,31 @@ static const struct about about = {
     .source = "after paper STS506; the recipe is this project's own.",
 };
 
-enum { MOST_PER_JOB = 8 * GRU_BLOCK };
+enum { PER_JOB = 16 * GRU_BLOCK };
 
 struct task {
     struct gru_model model;
     struct series_table series;
-    const struct history *histories;
+    const struct sequence *sequences;
     struct origins origins;
-    size_t *starts; /* each job's first origin, and one more for the end */
     size_t horizon;
 };
-
-/* A job has origins of one series. Returns the number of jobs. */
-static size_t plan_jobs(struct task *task) {
-    const struct origin *items = task->origins.items;
-    size_t jobs = 0;
-    task->starts = cli_allocate(task->origins.count + 1, sizeof *task->starts);
-    for (size_t i = 0; i < task->origins.count; i++)
-        if (i == 0 || items[i].group != items[i - 1].group ||
-            i - task->starts[jobs - 1] == MOST_PER_JOB)
-            task->starts[jobs++] = i;
-    task->starts[jobs] = task->origins.count;
-    return jobs;
-}
 
 static void predict(void *context, size_t job, struct output *output) {
     const struct task *task = context;
     const struct forecaster *forecaster = &task->model.forecaster;
-    const struct origin *origins = task->origins.items + task->starts[job];
-    const size_t count = task->starts[job + 1] - task->starts[job];
+    const struct origin *origins = task->origins.items + job * PER_JOB;
+    const size_t left = task->origins.count - job * PER_JOB;
+    const size_t count = left < PER_JOB ? left : PER_JOB;
     const size_t outputs = forecaster->gru.shape.outputs;
-    const struct series *series = &task->series.items[origins->group];
-    uint32_t rows[MOST_PER_JOB];
+    struct outlook outlooks[PER_JOB];
     for (size_t i = 0; i < count; i++)
-        rows[i] = origins[i].row;
+        outlooks[i] = (struct outlook){&task->sequences[origins[i].group], origins[i].row};
     double *values = cli_resize(NULL, count, outputs * sizeof *values);
-    cli_check(
-        forecaster_predict(forecaster, &task->histories[origins->group], rows, count, values));
-    for (size_t i = 0; i < count; i++) {
-        const struct series forecast = {series_time(series, rows[i]), task->model.step,
-                                        task->horizon, forecaster->targets, values + i * outputs};
-        put_forecast(output, groups_cells(&task->series.groups, origins->group), &forecast,
-                     task->series.clock.is_date);
-    }
+    cli_check(forecaster_predict(forecaster, outlooks, count, values));
+    for (size_t i = 0; i < count; i++)
+        put_origin_forecast(output, &task->series, origins[i], task->horizon, forecaster->targets,
+                            values + i * outputs);
     free(values);
 }
 
@@ -75,8 +56,8 @@ static void note_strangers(const struct task *task) {
         const double margin = 0.05 * (scale->high - scale->low);
         bool outside = false;
         for (size_t group = 0; group < task->series.groups.count; group++)
-            outside = outside || task->histories[group].features[k] < scale->low - margin ||
-                      task->histories[group].features[k] > scale->high + margin;
+            outside = outside || task->sequences[group].features[k] < scale->low - margin ||
+                      task->sequences[group].features[k] > scale->high + margin;
         if (outside)
             names[count++] = k < roles->constants.count
                                  ? roles->constants.items[k]
@@ -122,11 +103,13 @@ int main(int argc, char **argv) {
     columns.values = gru_roles_columns(roles, table);
     task.series = series_table_read(table, &columns);
     gru_check_step(&task.series, task.model.step);
-    task.histories = gru_histories(&task.series, features, roles);
+    for (size_t group = 0; group < task.series.groups.count; group++)
+        task.series.items[group].step = task.model.step; /* a single row has none of its own */
+    task.sequences = gru_sequences(&task.series, features, roles);
     note_strangers(&task);
     task.origins = origins_choose(&task.series, origins, forecaster->gru.shape.window);
     put_forecast_header(output_standard(), &task.series.groups, &task.series.clock,
                         task.series.names, roles->targets);
-    jobs_run_shard(shard, plan_jobs(&task), predict, &task);
+    jobs_run_shard(shard, (task.origins.count + PER_JOB - 1) / PER_JOB, predict, &task);
     return output_finish();
 }

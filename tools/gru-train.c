@@ -7,11 +7,9 @@ static const struct about about = {
         "The GRU reads the last --window rows. Its state, joined to the static features, goes "
         "through a dense layer to the changes over the next --horizon rows. A column that is "
         "constant in each series, as the rates of sir-network are, is a static feature too. S, I, "
-        "R "
-        "and new enter as shares of S + I + R, and cases as logarithms. Whole graphs, or else "
-        "whole "
-        "series, are held out, and the parameters that do best on them are kept. It pools all "
-        "series, so it has no shards.",
+        "R and new enter as shares of S + I + R, and cases as logarithms. Whole graphs, or else "
+        "whole series, are held out, and the parameters that do best on them are kept. It pools "
+        "all series, so it has no shards.",
     .input = "series: keys, a time, and columns of values.",
     .output = "one model in format gru/1, for gru-predict. Its validation_ratio is the held-out "
               "squared error over that of repeating the last value.",
@@ -23,11 +21,11 @@ static const struct about about = {
 };
 
 static void check_windows(const struct series_table *series, const struct forecaster *forecaster,
-                          const struct history *histories, double share) {
+                          const struct sequence *sequences, double share) {
     size_t training = 0;
     size_t held_out = 0;
     for (size_t group = 0; group < series->groups.count; group++)
-        forecaster_count_windows(forecaster, &histories[group], &training, &held_out);
+        forecaster_count_windows(forecaster, &sequences[group], &training, &held_out);
     if (training == 0)
         cli_fail("%s: no series has the %zu rows that --window and --horizon need%s",
                  series->table->path, forecaster->gru.shape.window + forecaster->horizon,
@@ -75,18 +73,18 @@ int main(int argc, char **argv) {
                               .step = series.items->step};
     model.roles.features = list_split(feature_columns, ',');
     gru_check_step(&series, model.step);
-    struct history *histories = gru_histories(&series, features, &model.roles);
+    struct sequence *sequences = gru_sequences(&series, features, &model.roles);
     struct random random = random_stream(seed, "gru-train", "", 0);
-    gru_hold_out(&series, share, &random, histories);
+    gru_hold_out(&series, share, &random, sequences);
 
     shape.inputs = model.roles.inputs.count;
     shape.statics = model.roles.constants.count + model.roles.features.count;
     cli_check(forecaster_create(shape, model.roles.targets, horizon, &model.forecaster));
     for (size_t k = 0; k < shape.inputs; k++)
         model.forecaster.inputs[k].kind = gru_roles_scale(&model.roles, k);
-    check_windows(&series, &model.forecaster, histories, share);
+    check_windows(&series, &model.forecaster, sequences, share);
     struct gru_outcome outcome;
-    cli_check(forecaster_train(&model.forecaster, histories, series.groups.count, &recipe, &random,
+    cli_check(forecaster_train(&model.forecaster, sequences, series.groups.count, &recipe, &random,
                                &outcome));
     if (outcome.loss >= 1)
         cli_note("on the held-out data the model is no better than repeating the last value");

@@ -8,12 +8,11 @@ static const struct about about = {
     .purpose =
         "Fit the rates of the SIR equations to counts.\n\n"
         "It needs no starting values. Rates are per unit of the table's time, or per day for "
-        "dates. "
-        "The status is 'unidentified' if the counts do not fix the rates to a factor of two, as in "
-        "early growth, and 'implausible' if the curve misses the counts or one kind of count gives "
-        "a recovery faster than its own steps; the rates are then NA. Standard errors take the "
-        "residuals as independent; where they run together, se_factor says how much wider the "
-        "errors are at least.",
+        "dates. The status is 'unidentified' if the counts do not fix the rates to a factor of "
+        "two, as in early growth, and 'implausible' if the curve misses the counts or one kind of "
+        "count gives a recovery faster than its own steps; the rates are then NA. Standard errors "
+        "take the residuals as independent; where they run together, se_factor says how much wider "
+        "the errors are at least.",
     .input = "keys, a time that may be uneven, and any of S, I, R and new (or cases). If options "
              "name columns, only those are fitted.",
     .output =
@@ -27,71 +26,26 @@ static const struct about about = {
 struct task {
     struct count_table counts;
     struct sir_data data;
-    enum optimizer method;
-    struct descent descent;
-    double start_beta, start_gamma;
+    struct sir_route route;
     enum sir_emit emit;
-    atomic_size_t verdicts[SIR_VERDICTS], narrowed, widened;
+    atomic_size_t verdicts[SIR_VERDICTS], gaps[SIR_GAP_KINDS];
 };
-
-static void fit_rows(const struct sir_data *data, struct sir_result *result) {
-    sir_problem_free(&result->problem);
-    cli_check(sir_problem_create(data, &result->problem));
-    cli_check(sir_fit(&result->problem, &result->fit));
-}
-
-/* After absent rows, new cases may be those of one step or of the whole gap. The fit tells. */
-static void fit_across_gaps(struct task *task, struct sir_data *data, struct sir_row *narrow,
-                            struct sir_result *result) {
-    const struct sir_row *wide = data->rows;
-    const double wide_loss = result->fit.point.loss;
-    data->rows = narrow;
-    fit_rows(data, result);
-    if (wide_loss < result->fit.point.loss) {
-        data->rows = wide;
-        fit_rows(data, result);
-    }
-    ++*(data->rows == wide ? &task->widened : &task->narrowed);
-}
-
-static void follow_path(const struct task *task, struct sir_result *result) {
-    struct sir_fit *fit = &result->fit;
-    struct sir_parameters start = sir_problem_parameters(&result->problem, fit->start.at);
-    start.beta = isnan(task->start_beta) ? start.beta : task->start_beta;
-    start.gamma = isnan(task->start_gamma) ? start.gamma : task->start_gamma;
-    fit->start = sir_problem_point(&result->problem, start);
-    struct trace *trace = task->emit >= SIR_EMIT_TRACE ? &result->trace : NULL;
-    if (trace)
-        trace->points = cli_resize(NULL, task->descent.iterations + LEAST_SQUARES_STEPS + 1,
-                                   sizeof *trace->points);
-    if (task->method == OPTIMIZER_DESCENT)
-        sir_fit_descend(&result->problem, &task->descent, fit, trace);
-    else if (trace)
-        least_squares_solve(&result->problem.squares, &fit->start, trace);
-}
 
 static void fit_group(void *context, size_t group, struct output *output) {
     struct task *task = context;
     struct sir_data data = task->data;
     struct sir_row *rows = count_table_rows(&task->counts, group, &data.length);
-    struct sir_row *narrow =
-        data.weights[SIR_NEW] > 0 ? count_table_rows(&task->counts, group, &data.length) : NULL;
     data.rows = rows;
     data.population = task->counts.populations[group];
     if (data.start_infected > data.population)
         cli_fail("--start-infected is above the population%s",
                  groups_describe(&task->counts.groups, group));
     struct sir_result result = {.counts = &task->counts, .group = group};
-    fit_rows(&data, &result);
-    if (narrow && count_rows_narrow(narrow, data.length))
-        fit_across_gaps(task, &data, narrow, &result);
-    if (!isnan(result.fit.point.loss))
-        follow_path(task, &result);
-    task->verdicts[result.fit.verdict]++;
+    cli_check(sir_study(&data, &task->route, &result.study));
+    task->verdicts[result.study.fit.verdict]++;
+    task->gaps[result.study.gaps]++;
     put_sir_result(output, &result, task->emit);
-    sir_problem_free(&result.problem);
-    free(result.trace.points);
-    free(narrow);
+    sir_study_free(&result.study);
     free(rows);
 }
 
@@ -103,10 +57,10 @@ static void note_fits(size_t count, const char *what) {
 int main(int argc, char **argv) {
     static const char *const methods[] = {"levenberg-marquardt", "descent", NULL};
     static const char *const emits[] = {"rates", "curve", "trace", "surface", NULL};
-    struct task task = {.data = {.start_infected = NAN, .gamma = NAN, .reporting = 1},
-                        .descent = {1000, NAN, 1e-7},
-                        .start_beta = NAN,
-                        .start_gamma = NAN};
+    struct task task = {
+        .data = {.start_infected = NAN, .gamma = NAN, .reporting = 1},
+        .route = {.descent = {1000, NAN, 1e-7}, .start_beta = NAN, .start_gamma = NAN}};
+    struct sir_route *route = &task.route;
     struct count_request request = {0};
     struct shard shard = {0};
     const struct option_spec options[] = {
@@ -119,28 +73,31 @@ int main(int argc, char **argv) {
                     "Share of the cases that is reported, or fit", .word = "fit",
                     .word_value = NAN),
         OPTION_CHOICE("emit", &task.emit, emits, "Table to write"),
-        OPTION_CHOICE("method", &task.method, methods, "Optimiser, on the logarithms"),
-        OPTION_REAL("rate", &task.descent.rate, 1e-15, 1e15,
+        OPTION_CHOICE("method", &route->method, methods, "Optimiser, on the logarithms"),
+        OPTION_REAL("rate", &route->descent.rate, 1e-15, 1e15,
                     "Of the descent, on the loss over the counts' own spread (default: adaptive)"),
-        OPTION_COUNT("iterations", &task.descent.iterations, 0, 1e7, "Steps of the descent"),
-        OPTION_REAL("start-beta", &task.start_beta, 1e-15, 1e15,
+        OPTION_COUNT("iterations", &route->descent.iterations, 0, 1e7, "Steps of the descent"),
+        OPTION_REAL("start-beta", &route->start_beta, 1e-15, 1e15,
                     "Where the descent begins (default: a guess)"),
-        OPTION_REAL("start-gamma", &task.start_gamma, 1e-15, 1e15, "The same for gamma"),
+        OPTION_REAL("start-gamma", &route->start_gamma, 1e-15, 1e15, "The same for gamma"),
         OPTION_SHARD(&shard),
         OPTIONS_END};
     const char *path = cli_parse(argc, argv, &about, options);
-    if (task.method != OPTIMIZER_DESCENT && (cli_given("rate") || cli_given("iterations") ||
-                                             cli_given("start-beta") || cli_given("start-gamma")))
+    if (route->method != OPTIMIZER_DESCENT && (cli_given("rate") || cli_given("iterations") ||
+                                               cli_given("start-beta") || cli_given("start-gamma")))
         cli_misuse("--rate, --iterations, --start-beta and --start-gamma need --method descent");
 
+    route->traces = task.emit >= SIR_EMIT_TRACE;
     task.counts = count_table_read(path, &request);
     memcpy(task.data.weights, task.counts.weights, sizeof task.data.weights);
     task.data.from = task.counts.from;
     task.data.start_time = task.counts.start_time;
     put_sir_header(output_standard(), &task.counts, task.emit);
     jobs_run_shard(shard, task.counts.groups.count, fit_group, &task);
-    note_fits(task.narrowed, "took absent rows as missing counts of new cases, which fits best");
-    note_fits(task.widened, "took new cases as all those since the row before, which fits best");
+    note_fits(task.gaps[SIR_GAPS_NARROW],
+              "took absent rows as missing counts of new cases, which fits best");
+    note_fits(task.gaps[SIR_GAPS_WIDE],
+              "took new cases as all those since the row before, which fits best");
     note_fits(task.verdicts[SIR_UNCONVERGED],
               "unconverged: give more --iterations or another --rate");
     note_fits(

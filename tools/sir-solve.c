@@ -1,6 +1,8 @@
 #include "epidemic/sir_ode.h"
 #include "table/jobs.h"
 
+#include <stdlib.h>
+
 static const struct about about = {
     .purpose =
         "Solve the SIR equations.\n\n"
@@ -23,17 +25,21 @@ static bool is_sweep(const struct plan *plan) {
     return plan->betas.count * plan->gammas.count > 1;
 }
 
-/* The whole steps in a span, which rounding must not make one fewer. */
-static size_t steps_in(double span, double step) {
-    return (size_t)(span / step * (1 + 1e-12));
-}
+/* Writing takes ten times as long as solving, so rows are solved in batches that threads share. */
+enum { BATCH = 1 << 17 };
 
-/* Euler's steps keep to their own grid, and a time between two lies on the line that joins them. */
-static struct sir_state euler_advance(struct sir_model model, double step, double time,
-                                      struct sir_state *state, size_t *steps) {
-    for (const size_t due = steps_in(time, step); *steps < due; ++*steps)
-        *state = sir_euler(model, *state, step);
-    return sir_euler(model, *state, fmax(time - (double)*steps * step, 0));
+struct batch {
+    size_t run, width;
+    double (*rows)[6];
+};
+
+static void put_rows(const void *context, size_t first, size_t end, struct output *output) {
+    const struct batch *batch = context;
+    for (size_t row = first; row < end; row++) {
+        put_count(output, batch->run);
+        put_reals(output, batch->rows[row], batch->width);
+        end_row(output);
+    }
 }
 
 static void solve(void *context, size_t run, struct output *output) {
@@ -41,23 +47,26 @@ static void solve(void *context, size_t run, struct output *output) {
     const struct sir_model model = {plan->betas.values[run / plan->gammas.count],
                                     plan->gammas.values[run % plan->gammas.count],
                                     plan->population};
-    struct sir_state euler = {plan->population - plan->initial - plan->immune, plan->initial,
-                              plan->immune, 0};
-    size_t steps = 0;
+    const struct sir_state start = {plan->population - plan->initial - plan->immune, plan->initial,
+                                    plan->immune, 0};
+    struct sir_euler euler = {model, plan->step, start, 0};
     struct sir_solver solver;
-    sir_start(&solver, model, euler);
+    sir_start(&solver, model, start);
     const size_t last = (size_t)ceil(plan->until / plan->every * (1 - 1e-12));
+    const struct batch batch = {
+        run + 1, is_sweep(plan) ? 6 : 4,
+        cli_resize(NULL, last < BATCH ? last + 1 : BATCH, sizeof *batch.rows)};
     for (size_t row = 0; row <= last; row++) {
         const double time = row == last ? plan->until : (double)row * plan->every;
-        const struct sir_state state = plan->method == EULER
-                                           ? euler_advance(model, plan->step, time, &euler, &steps)
-                                           : sir_advance(&solver, time);
-        put_count(output, run + 1);
-        put_reals(output, (double[]){time, state.susceptible, state.infected, state.recovered}, 4);
-        if (is_sweep(plan))
-            put_reals(output, (double[]){model.beta, model.gamma}, 2);
-        end_row(output);
+        const struct sir_state now =
+            plan->method == EULER ? sir_euler_advance(&euler, time) : sir_advance(&solver, time);
+        const double cells[] = {time,          now.susceptible, now.infected,
+                                now.recovered, model.beta,      model.gamma};
+        memcpy(batch.rows[row % BATCH], cells, sizeof cells);
+        if (row == last || (row + 1) % BATCH == 0)
+            jobs_put_rows(output, row % BATCH + 1, put_rows, &batch);
     }
+    free(batch.rows);
 }
 
 static void check_euler_step(const struct plan *plan) {

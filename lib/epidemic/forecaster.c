@@ -1,6 +1,7 @@
 #include "epidemic/forecaster.h"
 
 #include "num/blas.h"
+#include "num/hash.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -25,8 +26,8 @@ void forecaster_free(struct forecaster *model) {
     *model = (struct forecaster){0};
 }
 
-static const double *row_at(const struct history *history, size_t row) {
-    return history->rows + row * history->width;
+static const double *row_at(const struct sequence *sequence, size_t row) {
+    return sequence->rows + row * sequence->width;
 }
 
 static double population_of(const struct forecaster *model, const double *row) {
@@ -55,12 +56,12 @@ static float standard(const struct scale *scale, double value, double population
     return (float)(score > 1e6 ? 1e6 : score < -1e6 ? -1e6 : score);
 }
 
-static void encode_rows(const struct forecaster *model, const struct history *history, size_t first,
-                        size_t count, float *rows) {
+static void encode_rows(const struct forecaster *model, const struct sequence *sequence,
+                        size_t first, size_t count, float *rows) {
     for (size_t row = first; row < first + count; row++) {
-        const double population = population_of(model, row_at(history, row));
+        const double population = population_of(model, row_at(sequence, row));
         for (size_t k = 0; k < model->gru.shape.inputs; k++)
-            *rows++ = standard(&model->inputs[k], row_at(history, row)[k], population);
+            *rows++ = standard(&model->inputs[k], row_at(sequence, row)[k], population);
     }
 }
 
@@ -75,12 +76,12 @@ static void encode_features(const struct forecaster *model, const double *featur
 }
 
 /* Welford's running moments; `spread` holds the sum of squares until finish_scale. */
-static void observe(struct scale *scale, size_t *seen, double value, double population) {
+static void observe(struct scale *scale, size_t seen, double value, double population) {
     const double input = input_of(scale->kind, value, population);
     const double surprise = input - scale->center;
-    scale->low = *seen == 0 || value < scale->low ? value : scale->low;
-    scale->high = *seen == 0 || value > scale->high ? value : scale->high;
-    scale->center += surprise / (double)++*seen;
+    scale->low = seen == 0 || value < scale->low ? value : scale->low;
+    scale->high = seen == 0 || value > scale->high ? value : scale->high;
+    scale->center += surprise / (double)(seen + 1);
     scale->spread += surprise * (input - scale->center);
 }
 
@@ -89,24 +90,26 @@ static void finish_scale(struct scale *scale, size_t seen) {
     scale->spread = spread > 1e-12 * fabs(scale->center) ? spread : 1;
 }
 
-static void learn_scales(struct forecaster *model, const struct history *histories, size_t count) {
-    for (size_t k = 0; k < model->gru.shape.inputs; k++) {
-        size_t seen = 0;
-        for (const struct history *history = histories; history < histories + count; history++)
-            for (size_t row = 0; row < history->held_out; row++)
-                observe(&model->inputs[k], &seen, row_at(history, row)[k],
-                        population_of(model, row_at(history, row)));
-        finish_scale(&model->inputs[k], seen);
+static void learn_scales(struct forecaster *model, const struct sequence *sequences, size_t count) {
+    size_t rows = 0;
+    for (const struct sequence *sequence = sequences; sequence < sequences + count; sequence++) {
+        for (size_t row = 0; row < sequence->held_out; row++, rows++) {
+            const double population = population_of(model, row_at(sequence, row));
+            for (size_t k = 0; k < model->gru.shape.inputs; k++)
+                observe(&model->inputs[k], rows, row_at(sequence, row)[k], population);
+        }
     }
+    for (size_t k = 0; k < model->gru.shape.inputs; k++)
+        finish_scale(&model->inputs[k], rows);
     for (size_t k = 0; k < model->gru.shape.statics; k++) {
         struct scale *scale = &model->statics[k];
         size_t seen = 0;
         scale->kind = SCALE_LOG;
         for (size_t i = 0; i < count; i++)
-            scale->kind = histories[i].features[k] <= 0 ? SCALE_PLAIN : scale->kind;
+            scale->kind = sequences[i].features[k] <= 0 ? SCALE_PLAIN : scale->kind;
         for (size_t i = 0; i < count; i++)
-            if (histories[i].held_out > 0 && !isnan(histories[i].features[k]))
-                observe(scale, &seen, histories[i].features[k], 1);
+            if (sequences[i].held_out > 0 && !isnan(sequences[i].features[k]))
+                observe(scale, seen++, sequences[i].features[k], 1);
         finish_scale(scale, seen);
         scale->kind = seen > 0 ? scale->kind : SCALE_PLAIN;
     }
@@ -116,68 +119,72 @@ enum use { UNUSED, TRAINING, HELD_OUT };
 
 /* No row is a target of both kinds of window. Without those that pass the end of an outbreak, the
  * model would learn that none ever dies out. */
-static enum use use_of(const struct forecaster *model, const struct history *history,
+static enum use use_of(const struct forecaster *model, const struct sequence *sequence,
                        size_t origin) {
-    const bool passes_end = origin + model->horizon >= history->length;
-    if (origin + 1 < model->gru.shape.window || (passes_end && !history->has_ended))
+    const bool passes_end = origin + model->horizon >= sequence->length;
+    if (origin + 1 < model->gru.shape.window || (passes_end && !sequence->has_ended))
         return UNUSED;
-    return (passes_end ? history->length - 1 : origin + model->horizon) < history->held_out
+    return (passes_end ? sequence->length - 1 : origin + model->horizon) < sequence->held_out
                ? TRAINING
-           : origin + 1 >= history->held_out ? HELD_OUT
-                                             : UNUSED;
+           : origin + 1 >= sequence->held_out ? HELD_OUT
+                                              : UNUSED;
 }
 
-void forecaster_count_windows(const struct forecaster *model, const struct history *history,
+void forecaster_count_windows(const struct forecaster *model, const struct sequence *sequence,
                               size_t *training, size_t *held_out) {
-    for (size_t origin = 0; origin < history->length; origin++) {
-        *training += use_of(model, history, origin) == TRAINING;
-        *held_out += use_of(model, history, origin) == HELD_OUT;
+    for (size_t origin = 0; origin < sequence->length; origin++) {
+        *training += use_of(model, sequence, origin) == TRAINING;
+        *held_out += use_of(model, sequence, origin) == HELD_OUT;
     }
 }
 
-static double change_of(const struct forecaster *model, const struct history *history,
-                        size_t origin, size_t output) {
+static double change_of(const struct forecaster *model, const struct sequence *sequence,
+                        size_t origin, double population, size_t output) {
     const size_t k = output % model->targets;
     const enum scale_kind kind = model->inputs[k].kind;
-    const double *now = row_at(history, origin);
+    const double *now = row_at(sequence, origin);
     const size_t row = origin + 1 + output / model->targets;
-    const double later = row < history->length     ? row_at(history, row)[k]
+    const double later = row < sequence->length    ? row_at(sequence, row)[k]
                          : kind == SCALE_FLOW_ROOT ? 0
-                                                   : row_at(history, history->length - 1)[k];
-    const double population = population_of(model, now);
+                                                   : row_at(sequence, sequence->length - 1)[k];
     return level_of(kind, later, population) - level_of(kind, now[k], population);
 }
 
-static void learn_changes(struct forecaster *model, const struct history *histories, size_t count,
+static void learn_changes(struct forecaster *model, const struct sequence *sequences, size_t count,
                           size_t windows) {
-    for (const struct history *history = histories; history < histories + count; history++) {
-        for (size_t origin = 0; origin < history->length; origin++) {
-            const bool trains = use_of(model, history, origin) == TRAINING;
-            for (size_t i = 0; trains && i < model->gru.shape.outputs; i++)
-                model->changes[i % model->targets] += pow(change_of(model, history, origin, i), 2);
+    for (const struct sequence *sequence = sequences; sequence < sequences + count; sequence++) {
+        for (size_t origin = 0; origin < sequence->length; origin++) {
+            if (use_of(model, sequence, origin) != TRAINING)
+                continue;
+            const double population = population_of(model, row_at(sequence, origin));
+            for (size_t i = 0; i < model->gru.shape.outputs; i++)
+                model->changes[i % model->targets] +=
+                    pow(change_of(model, sequence, origin, population, i), 2);
         }
     }
     for (size_t k = 0; k < model->targets; k++)
         model->changes[k] = sqrt(model->changes[k] / (double)(windows * model->horizon));
 }
 
-/* Appends a history's windows to `samples`, and returns the end of what it wrote to `numbers`. */
-static float *cut_windows(const struct forecaster *model, const struct history *history,
+/* Appends a sequence's windows to `samples`, and returns the end of what it wrote to `numbers`. */
+static float *cut_windows(const struct forecaster *model, const struct sequence *sequence,
                           struct gru_samples *samples, float *numbers) {
     const struct gru_shape *shape = &model->gru.shape;
-    float *statics = numbers + history->length * shape->inputs;
+    float *statics = numbers + sequence->length * shape->inputs;
     float *targets = statics + shape->statics;
-    encode_rows(model, history, 0, history->length, numbers);
-    encode_features(model, history->features, statics);
-    for (size_t origin = 0; origin < history->length; origin++) {
-        const enum use use = use_of(model, history, origin);
+    encode_rows(model, sequence, 0, sequence->length, numbers);
+    encode_features(model, sequence->features, statics);
+    for (size_t origin = 0; origin < sequence->length; origin++) {
+        const enum use use = use_of(model, sequence, origin);
         if (use == UNUSED)
             continue;
         samples[use].items[samples[use].count++] = (struct gru_sample){
             numbers + (origin + 1 - shape->window) * shape->inputs, statics, targets};
+        const double population = population_of(model, row_at(sequence, origin));
         for (size_t i = 0; i < shape->outputs; i++) {
             const double unit = model->changes[i % model->targets];
-            *targets++ = unit > 0 ? (float)(change_of(model, history, origin, i) / unit) : 0;
+            *targets++ =
+                unit > 0 ? (float)(change_of(model, sequence, origin, population, i) / unit) : 0;
         }
     }
     return targets;
@@ -191,7 +198,7 @@ static double mean_square(struct gru_samples samples, size_t outputs) {
     return total > 0 ? total / (double)(samples.count * outputs) : NAN;
 }
 
-enum status forecaster_train(struct forecaster *model, const struct history *histories,
+enum status forecaster_train(struct forecaster *model, const struct sequence *sequences,
                              size_t count, const struct gru_recipe *recipe, struct random *random,
                              struct gru_outcome *outcome) {
     const struct gru_shape *shape = &model->gru.shape;
@@ -199,11 +206,11 @@ enum status forecaster_train(struct forecaster *model, const struct history *his
     size_t held_out = 0;
     size_t size = 1;
     for (size_t i = 0; i < count; i++) {
-        forecaster_count_windows(model, &histories[i], &training, &held_out);
-        size += histories[i].length * shape->inputs + shape->statics;
+        forecaster_count_windows(model, &sequences[i], &training, &held_out);
+        size += sequences[i].length * shape->inputs + shape->statics;
     }
-    learn_scales(model, histories, count);
-    learn_changes(model, histories, count, training);
+    learn_scales(model, sequences, count);
+    learn_changes(model, sequences, count, training);
     float *numbers = calloc(size + (training + held_out) * shape->outputs, sizeof *numbers);
     struct gru_sample *items = calloc(training + held_out + 1, sizeof *items);
     enum status status = STATUS_NO_MEMORY;
@@ -212,7 +219,7 @@ enum status forecaster_train(struct forecaster *model, const struct history *his
             [TRAINING] = {0, items}, [HELD_OUT] = {0, items + training}};
         float *next = numbers;
         for (size_t i = 0; i < count; i++)
-            next = cut_windows(model, &histories[i], samples, next);
+            next = cut_windows(model, &sequences[i], samples, next);
         status = gru_train(&model->gru, recipe, samples[TRAINING], samples[HELD_OUT], random,
                            model->parameters, outcome);
         outcome->loss /= mean_square(samples[HELD_OUT], shape->outputs);
@@ -238,35 +245,70 @@ static void decode(const struct forecaster *model, const double *now, const floa
 }
 
 /* BLAS rounds a row according to its place in a block and the block's size. So blocks are always
- * whole, and a forecast's place is set by its row, not by which others are asked for. */
-enum status forecaster_predict(const struct forecaster *model, const struct history *history,
-                               const uint32_t *origins, size_t count, double *values) {
-    blas_prepare();
+ * whole, and a forecast's place is set by its own row and the first values of its series, not by
+ * which others are asked for. */
+static uint64_t first_place(const struct forecaster *model, const struct sequence *sequence) {
+    const size_t window = model->gru.shape.window * sequence->width;
+    return hash_bytes((const char *)sequence->rows, window * sizeof *sequence->rows);
+}
+
+/* `numbers` has room for a block's inputs, and `next` for a link per outlook. */
+static void predict_in_blocks(const struct forecaster *model, const struct outlook *outlooks,
+                              size_t count, struct gru_work *work, float *numbers, size_t *next,
+                              double *values) {
     const struct gru_shape *shape = &model->gru.shape;
     const size_t window = shape->window * shape->inputs;
-    struct gru_work work;
-    float *rows = calloc(GRU_BLOCK * window + shape->statics, sizeof *rows);
-    const enum status status = rows ? gru_work_create(&model->gru, &work) : STATUS_NO_MEMORY;
-    if (status != STATUS_OK) {
-        free(rows);
-        return status;
-    }
+    const size_t stride = window + shape->statics;
     struct gru_sample samples[GRU_BLOCK];
-    encode_features(model, history->features, rows + GRU_BLOCK * window);
-    for (size_t place = 0; place < GRU_BLOCK; place++)
+    size_t waiting[GRU_BLOCK]; /* the first outlook of each place, or `count` */
+    for (size_t place = 0; place < GRU_BLOCK; place++) {
         samples[place] =
-            (struct gru_sample){rows + place * window, rows + GRU_BLOCK * window, NULL};
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        for (; end < count && origins[end] - origins[first] < GRU_BLOCK; end++)
-            encode_rows(model, history, origins[end] + 1 - shape->window, shape->window,
-                        rows + origins[end] % GRU_BLOCK * window);
-        gru_forward(&model->gru, model->parameters, samples, GRU_BLOCK, &work);
-        for (size_t i = first; i < end; i++)
-            decode(model, row_at(history, origins[i]),
-                   work.outputs + origins[i] % GRU_BLOCK * shape->outputs,
-                   values + i * shape->outputs);
+            (struct gru_sample){numbers + place * stride, numbers + place * stride + window, NULL};
+        waiting[place] = count;
     }
+    uint64_t start = 0;
+    for (size_t i = count; i-- > 0;) {
+        if (i + 1 == count || outlooks[i].sequence != outlooks[i + 1].sequence)
+            start = first_place(model, outlooks[i].sequence);
+        size_t *first = &waiting[(start + outlooks[i].row) % GRU_BLOCK];
+        next[i] = *first;
+        *first = i;
+    }
+    for (size_t done = 0; done < count;) {
+        for (size_t place = 0; place < GRU_BLOCK; place++) {
+            if (waiting[place] == count)
+                continue;
+            const struct outlook outlook = outlooks[waiting[place]];
+            encode_rows(model, outlook.sequence, outlook.row + 1 - shape->window, shape->window,
+                        numbers + place * stride);
+            encode_features(model, outlook.sequence->features, numbers + place * stride + window);
+        }
+        gru_forward(&model->gru, model->parameters, samples, GRU_BLOCK, work);
+        for (size_t place = 0; place < GRU_BLOCK; place++) {
+            const size_t i = waiting[place];
+            if (i == count)
+                continue;
+            decode(model, row_at(outlooks[i].sequence, outlooks[i].row),
+                   work->outputs + place * shape->outputs, values + i * shape->outputs);
+            waiting[place] = next[i];
+            done++;
+        }
+    }
+}
+
+enum status forecaster_predict(const struct forecaster *model, const struct outlook *outlooks,
+                               size_t count, double *values) {
+    blas_prepare();
+    const struct gru_shape *shape = &model->gru.shape;
+    struct gru_work work;
+    float *numbers =
+        calloc(GRU_BLOCK * (shape->window * shape->inputs + shape->statics), sizeof *numbers);
+    size_t *next = calloc(count + 1, sizeof *next);
+    const bool ready = gru_work_create(&model->gru, &work) == STATUS_OK && numbers && next;
+    if (ready)
+        predict_in_blocks(model, outlooks, count, &work, numbers, next, values);
     gru_work_free(&work);
-    free(rows);
-    return STATUS_OK;
+    free(numbers);
+    free(next);
+    return ready ? STATUS_OK : STATUS_NO_MEMORY;
 }

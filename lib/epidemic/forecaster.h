@@ -35,7 +35,7 @@ struct forecaster {
 };
 
 /* One series. Its rows have no gaps, and start with the inputs; its features may be NaN. */
-struct history {
+struct sequence {
     size_t length, width;
     const double *rows;
     const double *features;
@@ -48,18 +48,23 @@ enum status forecaster_create(struct gru_shape shape, size_t targets, size_t hor
                               struct forecaster *model);
 void forecaster_free(struct forecaster *model);
 
-/* How many windows of a history serve training, and how many validation. */
-void forecaster_count_windows(const struct forecaster *model, const struct history *history,
+/* How many windows of a sequence serve training, and how many validation. */
+void forecaster_count_windows(const struct forecaster *model, const struct sequence *sequence,
                               size_t *training, size_t *held_out);
 
 /* Learns the scales and the parameters, from at least one window. The caller sets the inputs'
  * kinds. The outcome's loss is relative to that of repeating the last value. */
-enum status forecaster_train(struct forecaster *model, const struct history *histories,
+enum status forecaster_train(struct forecaster *model, const struct sequence *sequences,
                              size_t count, const struct gru_recipe *recipe, struct random *random,
                              struct gru_outcome *outcome);
 
-/* Forecasts from `count` rising rows of a history, each with a window up to itself. Writes
- * `horizon` rows of `targets` for each. A feature outside its range counts as the nearest end, and
- * a missing one as the mean. A target that was never negative is not forecast so. */
-enum status forecaster_predict(const struct forecaster *model, const struct history *history,
-                               const uint32_t *origins, size_t count, double *values);
+/* A row to forecast from, which has a window up to itself. */
+struct outlook {
+    const struct sequence *sequence;
+    size_t row;
+};
+
+/* Writes `horizon` rows of `targets` for each. A feature outside its range counts as the nearest
+ * end, and a missing one as the mean. A target that was never negative is not forecast so. */
+enum status forecaster_predict(const struct forecaster *model, const struct outlook *outlooks,
+                               size_t count, double *values);

@@ -81,12 +81,12 @@ bool outbreak_assign(struct outbreak *outbreak, uint32_t node, enum role role) {
     return true;
 }
 
-static void find_periods(const struct contagion *contagion, const uint32_t *nodes, size_t count,
+static void find_periods(const struct disease *disease, const uint32_t *nodes, size_t count,
                          double *periods) {
     for (size_t i = 0; i < count; i++)
-        periods[i] = contagion_draw(contagion->key, 2 * (uint64_t)nodes[i] + 1);
+        periods[i] = disease_draw(disease->key, 2 * (uint64_t)nodes[i] + 1);
     take_logarithms(periods, count);
-    const double scale = -1 / contagion->gamma;
+    const double scale = -1 / disease->gamma;
     for (size_t i = 0; i < count; i++)
         periods[i] *= scale;
 }
@@ -128,8 +128,7 @@ static bool transmit(struct outbreak *outbreak, double rate, struct contacts *co
 
 /* Takes the arcs out of at most CHUNK arrivals, but not of those that have been overtaken. */
 static bool expand(struct outbreak *outbreak, const struct graph *graph,
-                   const struct contagion *contagion, const struct arrival *arrivals,
-                   size_t count) {
+                   const struct disease *disease, const struct arrival *arrivals, size_t count) {
     uint32_t nodes[CHUNK];
     double times[CHUNK];
     double periods[CHUNK];
@@ -142,7 +141,7 @@ static bool expand(struct outbreak *outbreak, const struct graph *graph,
     }
     if (live == 0)
         return true;
-    find_periods(contagion, nodes, live, periods);
+    find_periods(disease, nodes, live, periods);
     struct contacts contacts;
     size_t filled = 0;
     for (size_t i = 0; i < live; i++) {
@@ -150,7 +149,7 @@ static bool expand(struct outbreak *outbreak, const struct graph *graph,
             __builtin_prefetch(&graph->neighbors[graph->starts[nodes[i + LOOK_AHEAD]]]);
         for (size_t arc = graph->starts[nodes[i]], end = graph->starts[nodes[i] + 1]; arc < end;
              arc++) {
-            contacts.draws[filled] = contagion_draw(contagion->key, 2 * arc);
+            contacts.draws[filled] = disease_draw(disease->key, 2 * arc);
             contacts.starts[filled] = times[i];
             contacts.periods[filled] = periods[i];
             contacts.targets[filled] = graph->neighbors[arc];
@@ -158,12 +157,12 @@ static bool expand(struct outbreak *outbreak, const struct graph *graph,
                 continue;
             contacts.count = filled;
             filled = 0;
-            if (!transmit(outbreak, contagion->rate, &contacts))
+            if (!transmit(outbreak, disease->rate, &contacts))
                 return false;
         }
     }
     contacts.count = filled;
-    return transmit(outbreak, contagion->rate, &contacts);
+    return transmit(outbreak, disease->rate, &contacts);
 }
 
 /* Moves the arrivals up to the earliest of a few samples to the batch, and returns their number. So
@@ -196,11 +195,11 @@ static size_t take_earliest(struct outbreak *outbreak) {
 }
 
 enum status outbreak_spread(struct outbreak *outbreak, const struct graph *graph,
-                            const struct contagion *contagion) {
+                            const struct disease *disease) {
     const uint32_t *reached = outbreak->nodes + outbreak->immune;
     if (!reserve(&outbreak->pending, &outbreak->pending_room, outbreak->size))
         return STATUS_NO_MEMORY;
-    outbreak->pending_count = contagion->rate > 0 ? outbreak->size : 0;
+    outbreak->pending_count = disease->rate > 0 ? outbreak->size : 0;
     for (size_t i = 0; i < outbreak->pending_count; i++)
         outbreak->pending[i] = (struct arrival){0, reached[i]};
     while (outbreak->pending_count > 0) {
@@ -208,11 +207,11 @@ enum status outbreak_spread(struct outbreak *outbreak, const struct graph *graph
             return STATUS_NO_MEMORY;
         const size_t count = take_earliest(outbreak);
         for (size_t first = 0; first < count; first += CHUNK)
-            if (!expand(outbreak, graph, contagion, outbreak->batch + first,
+            if (!expand(outbreak, graph, disease, outbreak->batch + first,
                         count - first < CHUNK ? count - first : CHUNK))
                 return STATUS_NO_MEMORY;
     }
-    find_periods(contagion, reached, outbreak->size, outbreak->recovery);
+    find_periods(disease, reached, outbreak->size, outbreak->recovery);
     for (size_t i = 0; i < outbreak->size; i++)
         outbreak->recovery[i] += outbreak_infection(outbreak, i);
     return STATUS_OK;

@@ -3,7 +3,6 @@
 #include "num/simd.h"
 
 #include <stdbool.h>
-#include <string.h>
 
 /* A compartment that has fallen to this share of its first value is empty. Following it further
  * would take ever more steps. */
@@ -13,10 +12,8 @@
  * gives the rates in that unit. */
 KERNEL void choose_units(struct sir_solver *restrict solver, double *restrict contact,
                          double *restrict recovery) {
-    double susceptible[SIR_LANES];
-    double infected[SIR_LANES];
-    memcpy(susceptible, solver->susceptible, sizeof susceptible);
-    memcpy(infected, solver->infected, sizeof infected);
+    double *susceptible = solver->susceptible[0];
+    double *infected = solver->infected[0];
 #pragma omp simd
     for (size_t i = 0; i < SIR_LANES; i++) {
         susceptible[i] = susceptible[i] < solver->least_susceptible[i] ? 0 : susceptible[i];
@@ -30,63 +27,52 @@ KERNEL void choose_units(struct sir_solver *restrict solver, double *restrict co
         contact[i] = moves & (susceptible[i] > 0) ? meeting : 0;
         recovery[i] = moves ? leaving : 0;
     }
-    memcpy(solver->susceptible, susceptible, sizeof susceptible);
-    memcpy(solver->infected, infected, sizeof infected);
 }
 
 /* The last two terms bound the error, since either may vanish by symmetry. */
+KERNEL double tail(const double *terms, size_t lane) {
+    const double *last = terms + ((size_t)SIR_ORDER - 1) * SIR_LANES;
+    const double size = (fabs(last[lane]) + fabs(last[SIR_LANES + lane])) / terms[lane];
+    return terms[lane] > 0 ? size : 0;
+}
+
 KERNEL void choose_steps(struct sir_solver *solver) {
-    const struct sir_terms *series[] = {solver->infected, solver->susceptible};
-    double sizes[SIR_LANES] = {0};
-    for (size_t k = 0; k < 2; k++) {
-        double first[SIR_LANES];
-        double last[2][SIR_LANES];
-        memcpy(first, series[k], sizeof first);
-        memcpy(last, series[k] + SIR_ORDER - 1, sizeof last);
-#pragma omp simd
-        for (size_t i = 0; i < SIR_LANES; i++) {
-            const double size = (fabs(last[0][i]) + fabs(last[1][i])) / first[i];
-            sizes[i] += first[i] > 0 ? size : 0;
-        }
-    }
     _Static_assert(SIR_ORDER == 16, "four square roots take the root of the order");
 #pragma omp simd
     for (size_t i = 0; i < SIR_LANES; i++) {
-        const double step = solver->unit[i] * sqrt(sqrt(sqrt(sqrt(1e-12 / sizes[i]))));
-        solver->step[i] = sizes[i] > 0 ? step : INFINITY;
+        const double size =
+            tail((double *)solver->infected, i) + tail((double *)solver->susceptible, i);
+        const double step = solver->unit[i] * sqrt(sqrt(sqrt(sqrt(1e-12 / size))));
+        solver->step[i] = size > 0 ? step : INFINITY;
     }
 }
 
 VECTORIZED static void expand(struct sir_solver *solver) {
     double rates[2][SIR_LANES];
-    struct sir_terms contact;
-    struct sir_terms recovery;
     choose_units(solver, rates[0], rates[1]);
-    memcpy(&contact, rates[0], sizeof contact);
-    memcpy(&recovery, rates[1], sizeof recovery);
-    struct sir_terms *susceptible = solver->susceptible;
-    struct sir_terms *infected = solver->infected;
+    const four_doubles contact = *(four_doubles *)rates[0];
+    const four_doubles recovery = *(four_doubles *)rates[1];
+    four_doubles *susceptible = (four_doubles *)solver->susceptible;
+    four_doubles *infected = (four_doubles *)solver->infected;
 #pragma GCC unroll 16
     for (int k = 0; k < SIR_ORDER; k++) {
         /* The newest terms come last, so that the rest of the sum need not wait for them. */
-        struct sir_terms product = {{0}};
+        four_doubles product = {0};
         if (k % 2 == 0)
-            product.lanes = susceptible[k / 2].lanes * infected[k / 2].lanes;
+            product = susceptible[k / 2] * infected[k / 2];
 #pragma GCC unroll 8
         for (int j = k / 2 + 1; j <= k; j++)
-            product.lanes += susceptible[j].lanes * infected[k - j].lanes +
-                             susceptible[k - j].lanes * infected[j].lanes;
+            product += susceptible[j] * infected[k - j] + susceptible[k - j] * infected[j];
         const double share = 1.0 / (k + 1);
-        susceptible[k + 1].lanes = -(contact.lanes * share) * product.lanes;
-        infected[k + 1].lanes =
-            -susceptible[k + 1].lanes - (recovery.lanes * share) * infected[k].lanes;
+        susceptible[k + 1] = -(contact * share) * product;
+        infected[k + 1] = -susceptible[k + 1] - (recovery * share) * infected[k];
     }
     choose_steps(solver);
 }
 
 /* One lane's series less its constant. Even and odd terms are summed apart, which halves the wait.
  */
-KERNEL double change(const struct sir_terms *series, size_t lane, double time) {
+KERNEL double change(const void *series, size_t lane, double time) {
     const double *terms = (const double *)series + lane;
     const double square = time * time;
     double even = terms[(size_t)SIR_ORDER * SIR_LANES];
@@ -101,23 +87,18 @@ KERNEL double change(const struct sir_terms *series, size_t lane, double time) {
 
 /* Moves each lane to the end of its step, unless that step already covers `until`. */
 VECTORIZED static void move_on(struct sir_solver *solver, double until) {
-    double cases[SIR_LANES];
-    double rises[SIR_LANES];
 #pragma omp simd
     for (size_t i = 0; i < SIR_LANES; i++) {
         const double whole = solver->step[i];
         const double step = until > solver->time[i] + whole ? whole : 0;
-        cases[i] = -change(solver->susceptible, i, step / solver->unit[i]);
-        rises[i] = change(solver->infected, i, step / solver->unit[i]);
-        solver->recovered[i] += cases[i] - rises[i];
-        solver->cases[i] += cases[i];
+        const double cases = -change(solver->susceptible, i, step / solver->unit[i]);
+        const double rise = change(solver->infected, i, step / solver->unit[i]);
+        solver->susceptible[0][i] -= cases;
+        solver->infected[0][i] += rise;
+        solver->recovered[i] += cases - rise;
+        solver->cases[i] += cases;
         solver->time[i] += step;
     }
-    struct sir_terms moved;
-    memcpy(&moved, cases, sizeof moved);
-    solver->susceptible[0].lanes -= moved.lanes;
-    memcpy(&moved, rises, sizeof moved);
-    solver->infected[0].lanes += moved.lanes;
     expand(solver);
 }
 
@@ -128,8 +109,8 @@ static void start_all(struct sir_solver *solver, const struct sir_course *course
         solver->beta[i] = course->model.beta;
         solver->gamma[i] = course->model.gamma;
         solver->population[i] = course->model.population;
-        solver->susceptible[0].lanes[i] = course->start.susceptible;
-        solver->infected[0].lanes[i] = course->start.infected;
+        solver->susceptible[0][i] = course->start.susceptible;
+        solver->infected[0][i] = course->start.infected;
         solver->recovered[i] = course->start.recovered;
         solver->cases[i] = course->start.cases;
         solver->least_susceptible[i] = NEGLIGIBLE * course->start.susceptible;
@@ -149,8 +130,7 @@ struct sir_state sir_advance(struct sir_solver *solver, double time) {
     const double elapsed = (time - solver->time[0]) / solver->unit[0];
     const double cases = -change(solver->susceptible, 0, elapsed);
     const double rise = change(solver->infected, 0, elapsed);
-    return (struct sir_state){solver->susceptible[0].lanes[0] - cases,
-                              solver->infected[0].lanes[0] + rise,
+    return (struct sir_state){solver->susceptible[0][0] - cases, solver->infected[0][0] + rise,
                               solver->recovered[0] + (cases - rise), solver->cases[0] + cases};
 }
 
@@ -163,7 +143,7 @@ KERNEL size_t fill_step(const struct sir_solver *solver, size_t lane, const doub
     while (end < count && !(times[end] > start + solver->step[lane]))
         end++;
     const double pace = 1 / solver->unit[lane];
-    const double infected_before = solver->infected[0].lanes[lane];
+    const double infected_before = solver->infected[0][lane];
 #pragma omp simd
     for (size_t i = first; i < end; i++) {
         const double elapsed = (times[i] - start) * pace;
@@ -189,9 +169,18 @@ VECTORIZED void sir_solve_all(const struct sir_course *courses, size_t count, co
     }
 }
 
-struct sir_state sir_euler(struct sir_model model, struct sir_state state, double step) {
+static struct sir_state euler_step(struct sir_model model, struct sir_state state, double step) {
     const double cases = step * model.beta * state.susceptible * state.infected / model.population;
     const double recoveries = step * model.gamma * state.infected;
     return (struct sir_state){state.susceptible - cases, state.infected + cases - recoveries,
                               state.recovered + recoveries, state.cases + cases};
+}
+
+struct sir_state sir_euler_advance(struct sir_euler *euler, double time) {
+    /* Rounding must not make the whole steps one fewer. */
+    for (const size_t due = (size_t)(time / euler->step * (1 + 1e-12)); euler->steps < due;
+         euler->steps++)
+        euler->state = euler_step(euler->model, euler->state, euler->step);
+    return euler_step(euler->model, euler->state,
+                      fmax(time - (double)euler->steps * euler->step, 0));
 }

@@ -18,9 +18,8 @@ enum { SIR_ORDER = 16, SIR_LANES = 4 };
  * earlier ones, and one long step serves all the times within it. Each term has to wait for the
  * last, so a solution in every vector lane costs no more than one. */
 struct sir_solver {
-    struct sir_terms {
-        double lanes __attribute__((vector_size(SIR_LANES * sizeof(double))));
-    } susceptible[SIR_ORDER + 1], infected[SIR_ORDER + 1]; /* in powers of time / unit */
+    /* In powers of time / unit. The constant terms are the state at `time`. */
+    double susceptible[SIR_ORDER + 1][SIR_LANES], infected[SIR_ORDER + 1][SIR_LANES];
     double recovered[SIR_LANES], cases[SIR_LANES];
     double beta[SIR_LANES], gamma[SIR_LANES], population[SIR_LANES];
     double least_susceptible[SIR_LANES], least_infected[SIR_LANES];
@@ -44,5 +43,13 @@ struct sir_course {
 void sir_solve_all(const struct sir_course *courses, size_t count, const double *times,
                    size_t time_count);
 
-/* The state after one step of Euler's method. */
-struct sir_state sir_euler(struct sir_model model, struct sir_state state, double step);
+/* Euler's method, on a grid of its own. Set `model`, `step` and the state at time 0. */
+struct sir_euler {
+    struct sir_model model;
+    double step;
+    struct sir_state state;
+    size_t steps; /* taken to reach `state` */
+};
+
+/* As sir_advance. A time between two steps lies on the line that joins them. */
+struct sir_state sir_euler_advance(struct sir_euler *euler, double time);

@@ -1,6 +1,7 @@
 #include "epidemic/surveillance.h"
 
-#include <math.h>
+#include "num/sort.h"
+
 #include <stdlib.h>
 
 double surveillance_duration(const struct outbreak *outbreak) {
@@ -53,11 +54,20 @@ static struct stretch find_stretch(const struct report *reports, size_t count) {
     return stretch;
 }
 
-/* A recovery is stored as minus its time. */
-static int compare_events(const void *left, const void *right) {
-    const double a = fabs(*(const double *)left);
-    const double b = fabs(*(const double *)right);
-    return (a > b) - (a < b);
+/* Writes the times of the stretch's cases, then those of its recoveries, and counts the former. */
+static size_t list_events(const struct outbreak *outbreak, double every, size_t count,
+                          struct stretch stretch, double *times) {
+    size_t cases = 0;
+    size_t end = stretch.events;
+    for (size_t i = 0; i < outbreak->size; i++) {
+        const double infection = outbreak_infection(outbreak, i);
+        const double recovery = outbreak->recovery[i];
+        if (report_of(infection, every, count) - stretch.first <= stretch.last - stretch.first)
+            times[cases++] = infection;
+        if (report_of(recovery, every, count) - stretch.first <= stretch.last - stretch.first)
+            times[--end] = recovery;
+    }
+    return cases;
 }
 
 /* Fine reports show where the peak can be, so that only the events there need sorting. */
@@ -70,24 +80,22 @@ enum status surveillance_peak(const struct outbreak *outbreak, struct peak *peak
     surveillance_reports(outbreak, every, count, reports);
     const struct stretch stretch = find_stretch(reports, count);
     free(reports);
-    double *events = calloc(stretch.events + 1, sizeof *events);
-    if (!events)
-        return STATUS_NO_MEMORY;
-    size_t found = 0;
-    for (size_t i = 0; i < outbreak->size; i++) {
-        const double times[] = {outbreak_infection(outbreak, i), -outbreak->recovery[i]};
-        for (size_t k = 0; k < 2; k++)
-            if (report_of(fabs(times[k]), every, count) - stretch.first <=
-                stretch.last - stretch.first)
-                events[found++] = times[k];
-    }
-    qsort(events, found, sizeof *events, compare_events);
+    double *times = calloc(stretch.events + 1, sizeof *times);
+    uint32_t *order = calloc(stretch.events + 1, sizeof *order);
+    enum status status = STATUS_NO_MEMORY;
     *peak = (struct peak){0, 0};
-    for (size_t i = 0, infected = stretch.infected; i < found; i++) {
-        infected = events[i] < 0 ? infected - 1 : infected + 1;
-        if (events[i] >= 0 && infected > peak->infected)
-            *peak = (struct peak){infected, events[i]};
+    if (times && order) {
+        const size_t cases = list_events(outbreak, every, count, stretch, times);
+        for (uint32_t i = 0; i < stretch.events; i++)
+            order[i] = i;
+        status = sort_by_value(order, stretch.events, times);
+        for (size_t i = 0, infected = stretch.infected; i < stretch.events; i++) {
+            infected = order[i] < cases ? infected + 1 : infected - 1;
+            if (order[i] < cases && infected > peak->infected)
+                *peak = (struct peak){infected, times[order[i]]};
+        }
     }
-    free(events);
-    return STATUS_OK;
+    free(times);
+    free(order);
+    return status;
 }

@@ -44,7 +44,3 @@ struct count_table count_table_read(const char *path, const struct count_request
 /* A group's rows up to --to, as a new array. Each row's new cases are those since the
  * row before. Any thread may call it. */
 struct sir_row *count_table_rows(const struct count_table *counts, size_t group, size_t *length);
-
-/* If the times lie on a grid with rows absent, makes each row's new cases those of one step of the
- * grid, and returns true. */
-bool count_rows_narrow(struct sir_row *rows, size_t length);

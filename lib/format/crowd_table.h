@@ -1,16 +1,35 @@
-/* The rows of the sync-contagion model's three tables, each after its keys. */
+/* The sweeps of the sync-contagion model, and its three tables. */
 #pragma once
 
+#include "cli/options.h"
 #include "sync/contagion.h"
 #include "table/output.h"
 
-/* The time, S I R, and the coherence and angle of all, the infected and the rest. */
-void put_crowd_state(struct output *output, const char *keys, size_t time,
-                     const struct contagion *model);
+enum {
+    CROWD_COUPLING,
+    CROWD_NOISE,
+    CROWD_TRANSMISSION,
+    CROWD_RECOVERY,
+    CROWD_SEEDING,
+    CROWD_SWEEPS
+};
 
-/* A row per bin: the time, the bin's middle angle, and its share of the agents. */
-void put_crowd_angles(struct output *output, const char *keys, size_t time,
-                      const struct contagion *model, size_t bins);
+enum crowd_emit { CROWD_EMIT_SERIES, CROWD_EMIT_ANGLES };
 
-/* The summary of a finished run, ending in its class. */
-void put_crowd_outcome(struct output *output, const char *keys, const struct contagion *model);
+struct crowd_plan {
+    struct sweep sweeps[CROWD_SWEEPS];
+    size_t runs; /* of each combination */
+    size_t steps, burn_in, bins, every;
+    enum crowd_emit emit;
+    bool pinned, summary;
+};
+
+/* The runs of all combinations. Too many are bad usage. */
+size_t crowd_plan_runs(const struct crowd_plan *plan);
+
+/* The columns after any keys of a graph. */
+void put_crowd_header(const struct crowd_plan *plan);
+
+/* Simulates one of those runs, from 0, and writes its rows as it goes. `graph` may be NULL. */
+void put_crowd_run(struct output *output, const struct crowd_plan *plan, const char *graph_keys,
+                   const struct graph *graph, size_t agents, size_t run, struct random random);

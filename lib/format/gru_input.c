@@ -101,7 +101,7 @@ enum scale_kind gru_roles_scale(const struct gru_roles *roles, size_t input) {
 }
 
 static void read_features(const struct series_table *series, const char *path,
-                          struct gru_roles *roles, struct history *histories) {
+                          struct gru_roles *roles, struct sequence *sequences) {
     struct table *table = table_open(path);
     const char **key_names = cli_allocate(series->groups.key_count, sizeof *key_names);
     for (size_t k = 0; k < series->groups.key_count; k++)
@@ -136,25 +136,25 @@ static void read_features(const struct series_table *series, const char *path,
                        "a second row for the series%s; the keys must be named as in %s",
                        groups_describe(&series->groups, group), series->table->path);
         double *features =
-            cli_resize((double *)histories[group].features, own + columns.count, sizeof *features);
+            cli_resize((double *)sequences[group].features, own + columns.count, sizeof *features);
         bool complete = true;
         for (size_t k = 0; k < columns.count; k++) {
             features[own + k] = columns.columns[k]->numbers[*rows];
             complete = complete && !isnan(features[own + k]);
         }
         missing += !complete;
-        histories[group].features = features;
+        sequences[group].features = features;
     }
     if (missing > 0)
         cli_note("took the mean for the missing features of %zu series", missing);
 }
 
-struct history *gru_histories(struct series_table *series, const char *path,
-                              struct gru_roles *roles) {
+struct sequence *gru_sequences(struct series_table *series, const char *path,
+                               struct gru_roles *roles) {
     series_table_bridge(series);
     const bool outbreak = has_compartments(series->names, series->width);
     const size_t infected = position(series->names, series->width, "I");
-    struct history *histories = cli_allocate(series->groups.count, sizeof *histories);
+    struct sequence *sequences = cli_allocate(series->groups.count, sizeof *sequences);
     for (size_t group = 0; group < series->groups.count; group++) {
         const size_t length = series->items[group].length;
         double *features = cli_allocate(roles->constants.count, sizeof *features);
@@ -163,16 +163,16 @@ struct history *gru_histories(struct series_table *series, const char *path,
         const double *rows = series->bridged[group];
         const bool has_ended =
             outbreak && length > 0 && rows[(length - 1) * series->width + infected] == 0;
-        histories[group] =
-            (struct history){length, series->width, rows, features, length, has_ended};
+        sequences[group] =
+            (struct sequence){length, series->width, rows, features, length, has_ended};
     }
     if (path)
-        read_features(series, path, roles, histories);
-    return histories;
+        read_features(series, path, roles, sequences);
+    return sequences;
 }
 
 void gru_hold_out(const struct series_table *series, double share, struct random *random,
-                  struct history *histories) {
+                  struct sequence *sequences) {
     const struct groups *groups = &series->groups;
     const struct column *graph = NULL;
     for (size_t k = 0; k < groups->key_count; k++)
@@ -180,7 +180,7 @@ void gru_hold_out(const struct series_table *series, double share, struct random
             graph = groups->keys[k];
     const size_t units = graph ? graph->labels->count : groups->count;
     if (units == 1)
-        histories->held_out -= (size_t)(share * (double)histories->length);
+        sequences->held_out -= (size_t)(share * (double)sequences->length);
     if (units <= 1 || share == 0)
         return;
     bool *held = cli_allocate(units, sizeof *held);
@@ -191,7 +191,7 @@ void gru_hold_out(const struct series_table *series, double share, struct random
     }
     for (size_t group = 0; group < groups->count; group++)
         if (held[graph ? graph->ids[*groups_rows(groups, group)] : group])
-            histories[group].held_out = 0;
+            sequences[group].held_out = 0;
     free(held);
 }
 

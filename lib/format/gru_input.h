@@ -24,15 +24,15 @@ char *gru_roles_columns(const struct gru_roles *roles, const struct table *table
 /* The scale that suits an input, by its name and those of the others. */
 enum scale_kind gru_roles_scale(const struct gru_roles *roles, size_t input);
 
-/* A new array with a history per group, none held out, of series whose columns are the inputs and
+/* A new array with a sequence per group, none held out, of series whose columns are the inputs and
  * then the constants. `path` is the table of features, or NULL; if the roles name none of its
  * columns, they get all its numeric ones. */
-struct history *gru_histories(struct series_table *series, const char *path,
-                              struct gru_roles *roles);
+struct sequence *gru_sequences(struct series_table *series, const char *path,
+                               struct gru_roles *roles);
 
 /* Holds out about this share: of the graphs, or else of the groups, or else of the rows. */
 void gru_hold_out(const struct series_table *series, double share, struct random *random,
-                  struct history *histories);
+                  struct sequence *sequences);
 
 /* Fails unless every series with more than one row has this step. */
 void gru_check_step(const struct series_table *series, double step);

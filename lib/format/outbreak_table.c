@@ -5,7 +5,7 @@
 
 void put_outbreak_reports(struct output *output, double every, double until, const char *keys,
                           uint32_t nodes, const struct outbreak *outbreak,
-                          const struct contagion *contagion) {
+                          const struct disease *disease) {
     const double last = isnan(until) ? ceil(surveillance_duration(outbreak) / every)
                                      : floor(until / every * (1 + 1e-12));
     if (last >= MOST_REPORTS)
@@ -14,7 +14,7 @@ void put_outbreak_reports(struct output *output, double every, double until, con
     struct report *reports = cli_allocate(count, sizeof *reports);
     surveillance_reports(outbreak, every, count, reports);
     struct output cells = {0};
-    put_reals(&cells, (double[]){contagion->rate, contagion->gamma}, 2);
+    put_reals(&cells, (double[]){disease->rate, disease->gamma}, 2);
     char *rates = output_take_cells(&cells);
     for (size_t i = 0, cases = 0, recoveries = 0; i < count; i++) {
         cases += reports[i].cases;
@@ -33,17 +33,17 @@ void put_outbreak_reports(struct output *output, double every, double until, con
 }
 
 void put_outbreak_summary(struct output *output, const char *keys, uint32_t nodes, double branching,
-                          const struct outbreak *outbreak, const struct contagion *contagion) {
+                          const struct outbreak *outbreak, const struct disease *disease) {
     struct peak peak;
     cli_check(surveillance_peak(outbreak, &peak));
-    const double r0 = branching * contagion->rate / (contagion->rate + contagion->gamma);
+    const double r0 = outbreak_r0(disease->rate, disease->gamma, branching);
     put_cells(output, keys);
     put_count(output, nodes);
     put_count(output, outbreak->size);
     put_count(output, peak.infected);
-    put_reals(output,
-              (double[]){peak.time, surveillance_duration(outbreak), contagion->rate,
-                         contagion->gamma, r0},
-              5);
+    put_reals(
+        output,
+        (double[]){peak.time, surveillance_duration(outbreak), disease->rate, disease->gamma, r0},
+        5);
     end_row(output);
 }

@@ -92,31 +92,52 @@ void put_replay_header(const struct replay_request *request) {
     put_curve_header(request->damage.damaged, request->motifs);
 }
 
+struct run {
+    const struct replay *replay;
+    const struct edges *edges; /* in the run's order */
+    struct measures measures;
+    const char *keys, *order; /* a summary has no order */
+    size_t number;
+};
+
+static void put_rows(const void *context, size_t first, size_t end, struct output *output) {
+    const struct run *run = context;
+    const struct edges *edges = run->edges;
+    for (size_t k = first; k < end; k++) {
+        const size_t links = run->replay->checkpoints.ends[k];
+        put_cells(output, run->keys);
+        put_count(output, run->order ? run->number : edges->nodes);
+        if (run->order)
+            put_text(output, run->order);
+        if (run->replay->ranks) {
+            const double rank = replay_rank(edges, run->replay->ranks, links - 1);
+            put_real(output, rank == INFINITY ? NAN : rank);
+        }
+        put_count(output, links);
+        if (run->order)
+            put_real(output, (double)links / (double)edges->count);
+        put_real(output, (double)links / edges->nodes);
+        put_curve_row(output, edges->nodes, &run->measures, k);
+    }
+}
+
 void put_replay(struct output *output, const struct replay_request *request,
-                const struct replay *replay, const char *keys, size_t run, struct random *random) {
+                const struct replay *replay, const char *keys, size_t number,
+                struct random *random) {
     struct history history = replay->history;
     const bool shuffled = request->shuffle || replay->ranks;
     if (shuffled)
         cli_check(replay_shuffle(&replay->history.edges, replay->ranks, random, &history.edges));
-    struct measures measures = curves_measure(
-        &history, &replay->checkpoints, request->motifs ? DETAIL_MOTIFS : DETAIL_CORRELATIONS);
-    for (size_t k = 0; k < replay->checkpoints.count; k++) {
-        const size_t links = replay->checkpoints.ends[k];
-        put_cells(output, keys);
-        put_count(output, request->summary ? history.edges.nodes : run);
-        if (!request->summary)
-            put_text(output, replay->ranks ? "ancestral" : shuffled ? "random" : "file");
-        if (replay->ranks) {
-            const double rank = replay_rank(&history.edges, replay->ranks, links - 1);
-            put_real(output, rank == INFINITY ? NAN : rank);
-        }
-        put_count(output, links);
-        if (!request->summary)
-            put_real(output, (double)links / (double)history.edges.count);
-        put_real(output, (double)links / history.edges.nodes);
-        put_curve_row(output, history.edges.nodes, &measures, k);
-    }
-    measures_free(&measures);
+    const char *order = replay->ranks ? "ancestral" : shuffled ? "random" : "file";
+    const enum detail detail = request->motifs ? DETAIL_MOTIFS : DETAIL_CORRELATIONS;
+    struct run run = {.replay = replay,
+                      .edges = &history.edges,
+                      .measures = curves_measure(&history, &replay->checkpoints, detail),
+                      .keys = keys,
+                      .order = request->summary ? NULL : order,
+                      .number = number};
+    jobs_put_rows(output, replay->checkpoints.count, put_rows, &run);
+    measures_free(&run.measures);
     if (shuffled)
         edges_free(&history.edges);
 }

@@ -24,6 +24,8 @@ struct replay *replays_prepare(const struct replay_request *request);
 
 void put_replay_header(const struct replay_request *request);
 
-/* One run's rows. `random` orders the links that tie in age, or with `shuffle` all. */
+/* The rows of the run with this number. `random` orders the links that tie in age, or with
+ * `shuffle` all. */
 void put_replay(struct output *output, const struct replay_request *request,
-                const struct replay *replay, const char *keys, size_t run, struct random *random);
+                const struct replay *replay, const char *keys, size_t number,
+                struct random *random);

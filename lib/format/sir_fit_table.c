@@ -25,7 +25,7 @@ static void put_keys(struct output *output, const struct sir_result *result) {
 
 static void put_rates(struct output *output, const struct sir_result *result) {
     static const char *const verdicts[] = {"ok", "unconverged", "unidentified", "implausible"};
-    const struct sir_fit *fit = &result->fit;
+    const struct sir_fit *fit = &result->study.fit;
     const struct sir_parameters *best = &fit->parameters;
     const double shown = fit->verdict <= SIR_UNCONVERGED ? 1 : NAN;
     const double rates[] = {best->beta,       best->gamma,       best->beta / best->gamma,
@@ -45,10 +45,10 @@ static void put_rates(struct output *output, const struct sir_result *result) {
 }
 
 static void put_curve(struct output *output, const struct sir_result *result) {
-    const struct sir_problem *problem = &result->problem;
-    const bool fitted = !isnan(result->fit.point.loss);
+    const struct sir_problem *problem = &result->study.problem;
+    const bool fitted = !isnan(result->study.fit.point.loss);
     if (fitted)
-        sir_problem_solve(problem, result->fit.parameters);
+        sir_problem_solve(problem, result->study.fit.parameters);
     for (size_t i = 0; i < problem->data->length; i++) {
         const struct sir_row *row = &problem->data->rows[i];
         if (row->time < problem->data->from)
@@ -67,9 +67,9 @@ static void put_curve(struct output *output, const struct sir_result *result) {
 }
 
 static void put_trace(struct output *output, const struct sir_result *result) {
-    for (size_t i = 0; i < result->trace.count; i++) {
-        const struct point *point = &result->trace.points[i];
-        const struct sir_parameters at = sir_problem_parameters(&result->problem, point->at);
+    for (size_t i = 0; i < result->study.trace.count; i++) {
+        const struct point *point = &result->study.trace.points[i];
+        const struct sir_parameters at = sir_problem_parameters(&result->study.problem, point->at);
         put_keys(output, result);
         put_reals(output, (double[]){(double)i, at.beta, at.gamma, point->loss}, 4);
         end_row(output);
@@ -78,22 +78,22 @@ static void put_trace(struct output *output, const struct sir_result *result) {
 
 /* A grid that holds the path with a margin. The other unknowns stay at their best values. */
 static void put_surface(struct output *output, const struct sir_result *result) {
-    struct sir_problem problem = result->problem;
+    struct sir_problem problem = result->study.problem;
     problem.squares.context = &problem;
     problem.fixed.gamma = NAN;
-    struct sir_parameters at = result->fit.parameters;
+    struct sir_parameters at = result->study.fit.parameters;
     double low[] = {at.beta, at.gamma};
     double high[] = {at.beta, at.gamma};
-    for (size_t i = 0; i < result->trace.count; i++) {
+    for (size_t i = 0; i < result->study.trace.count; i++) {
         const struct sir_parameters step =
-            sir_problem_parameters(&result->problem, result->trace.points[i].at);
+            sir_problem_parameters(&result->study.problem, result->study.trace.points[i].at);
         const double rates[] = {step.beta, step.gamma};
         for (size_t k = 0; k < 2; k++) {
             low[k] = fmin(low[k], rates[k]);
             high[k] = fmax(high[k], rates[k]);
         }
     }
-    for (size_t i = 0; i < SURFACE_SIDE && result->trace.count > 0; i++) {
+    for (size_t i = 0; i < SURFACE_SIDE && result->study.trace.count > 0; i++) {
         for (size_t j = 0; j < SURFACE_SIDE; j++) {
             at.beta =
                 0.8 * low[0] + (1.2 * high[0] - 0.8 * low[0]) * (double)i / (SURFACE_SIDE - 1);

@@ -1,6 +1,7 @@
 #include "growth/replay.h"
 
 #include "num/large.h"
+#include "num/sort.h"
 
 #include <stdlib.h>
 
@@ -49,54 +50,22 @@ enum status replay_select(const struct edges *edges, bool regulators, struct edg
     return status;
 }
 
-struct ranked {
-    double rank;
-    uint32_t node;
-};
-
-static int compare_ranked(const void *left, const void *right) {
-    const struct ranked *one = left;
-    const struct ranked *other = right;
-    return (one->rank > other->rank) - (one->rank < other->rank);
-}
-
-/* Numbers the distinct ranks from 0, so that links can be sorted by counting. */
-static void number_ranks(const double *ranks, uint32_t nodes, struct ranked *order,
-                         uint32_t *classes) {
-    for (uint32_t node = 0; node < nodes; node++)
-        order[node] = (struct ranked){ranks[node], node};
-    qsort(order, nodes, sizeof *order, compare_ranked);
-    for (uint32_t i = 1; i < nodes; i++)
-        classes[order[i].node] = classes[order[i - 1].node] + (order[i].rank != order[i - 1].rank);
-}
-
-static uint32_t class_of(const struct edges *edges, const uint32_t *classes, size_t link) {
-    const uint32_t source = classes[edges->source[link]];
-    const uint32_t target = classes[edges->target[link]];
-    return source > target ? source : target;
-}
-
 enum status replay_sort(const struct edges *edges, const double *ranks, struct edges *sorted) {
-    struct ranked *order = large_calloc(edges->nodes, sizeof *order);
-    uint32_t *classes = large_calloc(2 * (size_t)edges->nodes + 1, sizeof *classes);
-    const bool ready =
-        edges_create(edges->nodes, edges->count, sorted) == STATUS_OK && order && classes;
-    if (ready) {
-        uint32_t *starts = classes + edges->nodes;
-        number_ranks(ranks, edges->nodes, order, classes);
-        for (size_t i = 0; i < edges->count; i++)
-            starts[class_of(edges, classes, i) + 1]++;
-        for (uint32_t i = 0; i < edges->nodes; i++)
-            starts[i + 1] += starts[i];
-        for (; sorted->count < edges->count; sorted->count++) {
-            const uint32_t place = starts[class_of(edges, classes, sorted->count)]++;
-            sorted->source[place] = edges->source[sorted->count];
-            sorted->target[place] = edges->target[sorted->count];
-        }
+    uint32_t *order = large_calloc(edges->count, sizeof *order);
+    double *link_ranks = large_calloc(edges->count, sizeof *link_ranks);
+    enum status status = edges_create(edges->nodes, edges->count, sorted);
+    status = order && link_ranks ? status : STATUS_NO_MEMORY;
+    for (uint32_t i = 0; i < edges->count && status == STATUS_OK; i++) {
+        order[i] = i;
+        link_ranks[i] = replay_rank(edges, ranks, i);
     }
+    if (status == STATUS_OK)
+        status = sort_by_value(order, edges->count, link_ranks);
+    for (size_t i = 0; i < edges->count && status == STATUS_OK; i++)
+        edges_add(sorted, edges->source[order[i]], edges->target[order[i]]);
     free(order);
-    free(classes);
-    return ready ? STATUS_OK : STATUS_NO_MEMORY;
+    free(link_ranks);
+    return status;
 }
 
 enum status replay_shuffle(const struct edges *sorted, const double *ranks, struct random *random,

@@ -13,6 +13,12 @@ __attribute__((constructor)) static void return_errors(void) {
     gsl_set_error_handler_off();
 }
 
+enum status trace_create(const struct descent *descent, struct trace *trace) {
+    const size_t room = descent->iterations + LEAST_SQUARES_STEPS + 1;
+    *trace = (struct trace){0, malloc(room * sizeof *trace->points)};
+    return trace->points ? STATUS_OK : STATUS_NO_MEMORY;
+}
+
 static void record(struct trace *trace, const struct point *point) {
     if (trace)
         trace->points[trace->count++] = *point;

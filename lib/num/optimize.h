@@ -14,7 +14,7 @@ struct point {
     double loss;
 };
 
-/* The start and each point after it. The caller gives room for one more point than steps. */
+/* The start and each point after it. */
 struct trace {
     size_t count;
     struct point *points;
@@ -51,6 +51,9 @@ struct descent {
     double rate;       /* NAN: one that halves when the loss would rise, and otherwise grows */
     double difference; /* of the forward differences */
 };
+
+/* An empty trace with room for the steps of either method. The caller frees its points. */
+enum status trace_create(const struct descent *descent, struct trace *trace);
 
 typedef double loss_function(void *context, const double *at);
 

@@ -145,7 +145,7 @@ static struct graph random_graph(struct random *random, uint32_t nodes, size_t c
 }
 
 /* One infection at a time, in their order. `times` comes with the first cases and the immune. */
-static void spread_plainly(const struct graph *graph, const struct contagion *contagion,
+static void spread_plainly(const struct graph *graph, const struct disease *disease,
                            double *times) {
     bool *done = calloc(graph->nodes, sizeof *done);
     for (;;) {
@@ -157,9 +157,9 @@ static void spread_plainly(const struct graph *graph, const struct contagion *co
         if (next == NO_NODE)
             break;
         done[next] = true;
-        const double period = -log(contagion_draw(contagion->key, 2 * next + 1)) / contagion->gamma;
+        const double period = -log(disease_draw(disease->key, 2 * next + 1)) / disease->gamma;
         for (size_t arc = graph->starts[next]; arc < graph->starts[next + 1]; arc++) {
-            const double delay = -log(contagion_draw(contagion->key, 2 * arc)) / contagion->rate;
+            const double delay = -log(disease_draw(disease->key, 2 * arc)) / disease->rate;
             if (delay < period)
                 times[graph->neighbors[arc]] =
                     fmin(times[graph->neighbors[arc]], times[next] + delay);
@@ -195,16 +195,16 @@ static void batches_agree_with_single_events(struct random *random, struct outbr
     const uint32_t nodes = (uint32_t)log_uniform(random, 1, 1500);
     struct graph graph =
         random_graph(random, nodes, (size_t)(nodes * log_uniform(random, 0.5, 20)));
-    const struct contagion contagion = {log_uniform(random, 0.05, 50), log_uniform(random, 0.3, 3),
-                                        random_bits(random)};
+    const struct disease disease = {log_uniform(random, 0.05, 50), log_uniform(random, 0.3, 3),
+                                    random_bits(random)};
     CHECK(outbreak_begin(outbreak, nodes) == STATUS_OK);
     for (uint32_t i = 0; i <= nodes / 20; i++)
         outbreak_assign(outbreak, (uint32_t)random_below(random, nodes),
                         i % 3 ? ROLE_IMMUNE : ROLE_FIRST_CASE);
     double *times = calloc(nodes, sizeof *times);
     memcpy(times, outbreak->infection, nodes * sizeof *times);
-    CHECK(outbreak_spread(outbreak, &graph, &contagion) == STATUS_OK);
-    spread_plainly(&graph, &contagion, times);
+    CHECK(outbreak_spread(outbreak, &graph, &disease) == STATUS_OK);
+    spread_plainly(&graph, &disease, times);
     size_t size = 0;
     for (uint32_t node = 0; node < nodes; node++) {
         CHECK(times[node] == outbreak->infection[node] ||

@@ -1,0 +1,29 @@
+/* One outbreak's fit from start to end: what to make of absent rows, and by which optimiser. */
+#pragma once
+
+#include "epidemic/sir_fit.h"
+
+struct sir_route {
+    enum optimizer method;
+    struct descent descent;
+    double start_beta, start_gamma; /* NAN: a guess */
+    bool traces;
+};
+
+/* After absent rows, new cases may be those of one step or of the whole gap. The fit tells. */
+enum sir_gaps { SIR_NO_GAPS, SIR_GAPS_NARROW, SIR_GAPS_WIDE, SIR_GAP_KINDS };
+
+/* It points to itself, so it must not be moved. */
+struct sir_study {
+    struct sir_data data;
+    struct sir_problem problem;
+    struct sir_fit fit;
+    struct trace trace; /* if the route asks for it */
+    enum sir_gaps gaps;
+    struct sir_row *narrowed;
+};
+
+/* The data's rows must outlive the study. The caller frees it, whatever the status. */
+enum status sir_study(const struct sir_data *data, const struct sir_route *route,
+                      struct sir_study *study);
+void sir_study_free(struct sir_study *study);
