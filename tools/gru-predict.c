@@ -18,7 +18,7 @@ static const struct about about = {
     .source = "after paper STS506; the recipe is this project's own.",
 };
 
-enum { PER_JOB = 16 * GRU_BLOCK };
+enum { PER_JOB = 64 * GRU_BLOCK };
 
 struct task {
     struct gru_model model;

@@ -244,53 +244,69 @@ static void decode(const struct forecaster *model, const double *now, const floa
     }
 }
 
-/* BLAS rounds a row according to its place in a block and the block's size. So blocks are always
- * whole, and a forecast's place is set by its own row and the first values of its series, not by
- * which others are asked for. */
-static uint64_t first_place(const struct forecaster *model, const struct sequence *sequence) {
-    const size_t window = model->gru.shape.window * sequence->width;
-    return hash_bytes((const char *)sequence->rows, window * sizeof *sequence->rows);
+struct query {
+    struct gru_sample sample;
+    size_t next; /* the following query of the same place in a block */
+};
+
+/* Overlapping windows share their rows, and those of one sequence their features. */
+static void encode_outlooks(const struct forecaster *model, const struct outlook *outlooks,
+                            size_t count, float *numbers, struct query *queries) {
+    const struct gru_shape *shape = &model->gru.shape;
+    const float *statics = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const struct outlook now = outlooks[i];
+        size_t fresh = shape->window;
+        if (i == 0 || now.sequence != outlooks[i - 1].sequence) {
+            encode_features(model, now.sequence->features, numbers);
+            statics = numbers;
+            numbers += shape->statics;
+        } else if (now.row - outlooks[i - 1].row < fresh) {
+            fresh = now.row - outlooks[i - 1].row;
+        }
+        encode_rows(model, now.sequence, now.row + 1 - fresh, fresh, numbers);
+        numbers += fresh * shape->inputs;
+        queries[i].sample =
+            (struct gru_sample){numbers - shape->window * shape->inputs, statics, NULL};
+    }
 }
 
-/* `numbers` has room for a block's inputs, and `next` for a link per outlook. */
-static void predict_in_blocks(const struct forecaster *model, const struct outlook *outlooks,
-                              size_t count, struct gru_work *work, float *numbers, size_t *next,
-                              double *values) {
-    const struct gru_shape *shape = &model->gru.shape;
-    const size_t window = shape->window * shape->inputs;
-    const size_t stride = window + shape->statics;
-    struct gru_sample samples[GRU_BLOCK];
-    size_t waiting[GRU_BLOCK]; /* the first outlook of each place, or `count` */
-    for (size_t place = 0; place < GRU_BLOCK; place++) {
-        samples[place] =
-            (struct gru_sample){numbers + place * stride, numbers + place * stride + window, NULL};
+/* BLAS rounds a row according to its place in a block and the block's size. So blocks are always
+ * whole, and a forecast's place is set by its own row and the first window of its sequence, not by
+ * which others are asked for. `waiting` gets the first query of each place, or `count`. */
+static void assign_places(const struct forecaster *model, const struct outlook *outlooks,
+                          size_t count, struct query *queries, size_t *waiting) {
+    for (size_t place = 0; place < GRU_BLOCK; place++)
         waiting[place] = count;
-    }
     uint64_t start = 0;
     for (size_t i = count; i-- > 0;) {
-        if (i + 1 == count || outlooks[i].sequence != outlooks[i + 1].sequence)
-            start = first_place(model, outlooks[i].sequence);
+        const struct sequence *sequence = outlooks[i].sequence;
+        if (i + 1 == count || sequence != outlooks[i + 1].sequence)
+            start = hash_bytes((const char *)sequence->rows,
+                               model->gru.shape.window * sequence->width * sizeof(double));
         size_t *first = &waiting[(start + outlooks[i].row) % GRU_BLOCK];
-        next[i] = *first;
+        queries[i].next = *first;
         *first = i;
     }
+}
+
+static void answer(const struct forecaster *model, const struct outlook *outlooks, size_t count,
+                   struct query *queries, struct gru_work *work, double *values) {
+    const size_t outputs = model->gru.shape.outputs;
+    size_t waiting[GRU_BLOCK];
+    assign_places(model, outlooks, count, queries, waiting);
     for (size_t done = 0; done < count;) {
-        for (size_t place = 0; place < GRU_BLOCK; place++) {
-            if (waiting[place] == count)
-                continue;
-            const struct outlook outlook = outlooks[waiting[place]];
-            encode_rows(model, outlook.sequence, outlook.row + 1 - shape->window, shape->window,
-                        numbers + place * stride);
-            encode_features(model, outlook.sequence->features, numbers + place * stride + window);
-        }
+        struct gru_sample samples[GRU_BLOCK];
+        for (size_t place = 0; place < GRU_BLOCK; place++)
+            samples[place] = queries[waiting[place] < count ? waiting[place] : 0].sample;
         gru_forward(&model->gru, model->parameters, samples, GRU_BLOCK, work);
         for (size_t place = 0; place < GRU_BLOCK; place++) {
             const size_t i = waiting[place];
             if (i == count)
                 continue;
             decode(model, row_at(outlooks[i].sequence, outlooks[i].row),
-                   work->outputs + place * shape->outputs, values + i * shape->outputs);
-            waiting[place] = next[i];
+                   work->outputs + place * outputs, values + i * outputs);
+            waiting[place] = queries[i].next;
             done++;
         }
     }
@@ -302,13 +318,15 @@ enum status forecaster_predict(const struct forecaster *model, const struct outl
     const struct gru_shape *shape = &model->gru.shape;
     struct gru_work work;
     float *numbers =
-        calloc(GRU_BLOCK * (shape->window * shape->inputs + shape->statics), sizeof *numbers);
-    size_t *next = calloc(count + 1, sizeof *next);
-    const bool ready = gru_work_create(&model->gru, &work) == STATUS_OK && numbers && next;
-    if (ready)
-        predict_in_blocks(model, outlooks, count, &work, numbers, next, values);
+        calloc(count + 1, (shape->window * shape->inputs + shape->statics) * sizeof *numbers);
+    struct query *queries = calloc(count + 1, sizeof *queries);
+    const bool ready = gru_work_create(&model->gru, &work) == STATUS_OK && numbers && queries;
+    if (ready) {
+        encode_outlooks(model, outlooks, count, numbers, queries);
+        answer(model, outlooks, count, queries, &work, values);
+    }
     gru_work_free(&work);
     free(numbers);
-    free(next);
+    free(queries);
     return ready ? STATUS_OK : STATUS_NO_MEMORY;
 }

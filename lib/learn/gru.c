@@ -119,7 +119,11 @@ void gru_forward(const struct gru *gru, const float *parameters, const struct gr
             memcpy(rows + row * shape->inputs, samples[row].rows + step * shape->inputs,
                    shape->inputs * sizeof(float));
         dense_forward(&gru->input, parameters, rows, count, gates);
-        dense_forward(&gru->recurrent, parameters, state, count, work->recurrent);
+        if (step > 0)
+            dense_forward(&gru->recurrent, parameters, state, count, work->recurrent);
+        for (size_t row = 0; row < count && step == 0; row++) /* a state of 0 leaves the biases */
+            memcpy(work->recurrent + row * 3 * shape->units, parameters + gru->recurrent.biases,
+                   3 * shape->units * sizeof(float));
         step_forward(count, shape->units, gates, work->recurrent, work->candidates + step * size,
                      state, state + size);
     }
