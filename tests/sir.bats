@@ -26,7 +26,7 @@ mean() {
 @test "on the lattice 94% of outbreaks take off, and their mean has the known peak and rates" {
     sir-lattice --side 50 --agents 1000 --infection 0.5 --recovery 0.01 --runs 400 --sweeps 600 >runs.tsv
     near "$(where time 600 runs.tsv | mean 1 'c["S"] < 900')" 0.94 0.04
-    mlr --tsv put -q -f "$ROOT/pipelines/sir/mean.mlr" runs.tsv >mean.tsv
+    awk -f "$ROOT/pipelines/sir/mean.awk" runs.tsv runs.tsv >mean.tsv
     mlr --tsv top -n 1 -f I -a mean.tsv >peak.tsv
     near "$(column I peak.tsv)" 400 10
     # The peak is flat: it stays within 1% of its height for over 20 sweeps.

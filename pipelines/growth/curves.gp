@@ -1,17 +1,18 @@
 # A panel for each measure in ARG2: every rule's mean, in a band of one standard deviation.
 rules = "random sensitivity structure hybrid"
 array colour[4] = [7, 3, 1, 2]
-array rule_of[100]; array choices_of[100]; array dash_of[100]
+array rule_of[100]; array choices_of[100]; array dash_of[100]; array first[101]
 choices(dummy) = strcol("choices") eq "all" ? 0 : column("choices")
 rule(dummy) = sum [r = 1:4] (strcol("rule") eq word(rules, r) ? r : 0)
 is(c) = rule_of[c] == rule(0) && choices_of[c] == choices(0)
 curves = 0
-stats ARG1 using (curves > 0 && is(curves) ? 0 : (curves = curves + 1, rule_of[curves] = rule(0), \
-    choices_of[curves] = choices(0), \
+stats ARG1 using (curves > 0 && is(curves) ? 0 : (curves = curves + 1, first[curves] = int($0), \
+    rule_of[curves] = rule(0), choices_of[curves] = choices(0), \
     dash_of[curves] = curves > 1 && rule_of[curves - 1] == rule(0) ? dash_of[curves - 1] + 1 : 1), \
     column("density")) nooutput
+first[curves + 1] = STATS_records
 name(c) = word(rules, rule_of[c]).(rule_of[c] == 1 ? "" : choices_of[c] > 0 ? sprintf(" %d", choices_of[c]) : " all")
-height_of(c, spread) = !is(c) || !known(measure."_mean") ? NaN : column(measure."_mean") + \
+height_of(spread) = !known(measure."_mean") ? NaN : column(measure."_mean") + \
     (spread != 0 && known(measure."_stddev") ? spread * column(measure."_stddev") : 0)
 
 panels = words(ARG2)
@@ -28,9 +29,10 @@ do for [p = 1:panels] {
     set autoscale y
     if (measure[1:1] eq "g" || measure eq "yield") { set yrange [0:* < 1.02] }
     if (p == 1) { set key at screen 0.5, 0.995 center top vertical maxrows 2 samplen 3 } else { unset key }
-    plot for [c = 1:curves] ARG1 using "density":(height_of(c, -1)):(height_of(c, 1)) with filledcurves \
+    plot for [c = 1:curves] ARG1 every ::first[c]::first[c + 1] - 1 \
+             using "density":(height_of(-1)):(height_of(1)) with filledcurves \
              linetype colour[rule_of[c]] fillstyle transparent solid 0.15 notitle, \
-         for [c = 1:curves] "" using "density":(height_of(c, 0)) with lines \
+         for [c = 1:curves] "" every ::first[c]::first[c + 1] - 1 using "density":(height_of(0)) with lines \
              linetype colour[rule_of[c]] linewidth 1.6 dashtype dash_of[c] title name(c), \
          0 with lines linecolor rgb grey linewidth 0.5 notitle
 }

@@ -44,14 +44,14 @@ flat   = trend-predict -q --method flat --columns I --origins 9: @$1-outbreaks.t
 score  = forecast-score -q --truth @$1-truth.tsv --columns I --by-horizon --summary
 errors = $(MLR) put -q -f @errors.mlr @$1-features.tsv @$1-flat.tsv @$1-sir.tsv @$1-plain.tsv @$1-gru.tsv
 
-unseen-truth.tsv    = $(MLR) put -q -f @truth.mlr @unseen-outbreaks.tsv
+unseen-truth.tsv    = awk -f @truth.awk @unseen-outbreaks.tsv
 unseen-gru.tsv      = $(call gru,unseen) | $(call score,unseen)
 unseen-plain.tsv    = $(call plain,unseen) | $(call score,unseen)
 unseen-sir.tsv      = $(call sir,unseen) | $(call score,unseen)
 unseen-flat.tsv     = $(call flat,unseen) | $(call score,unseen)
 errors.tsv          = $(call errors,unseen)
 
-network-truth.tsv    = $(MLR) put -q -f @truth.mlr @network-outbreaks.tsv
+network-truth.tsv    = awk -f @truth.awk @network-outbreaks.tsv
 network-forecast.tsv = gru-predict -q --model @network-model.tsv --origins 9: @network-outbreaks.tsv
 network-own.tsv      = $(call score,network) @network-forecast.tsv
 network-gru.tsv      = $(call gru,network) | $(call score,network)

@@ -21,7 +21,7 @@ fit = $(FIT) $(call option,population,$(POPULATION))
 one = $(fit) -q --shard $(GROUP)/$$(awk 'END { print (NR > 1 ? NR - 1 : 1) }' @estimates.tsv)
 
 runs.tsv      = $(SIMULATE)
-counts.tsv    = $(if $(INPUT),$(CLEAN) $(call input,$(INPUT),),$(MLR) put -q -f @mean.mlr @runs.tsv)
+counts.tsv    = $(if $(INPUT),$(CLEAN) $(call input,$(INPUT),),awk -f @mean.awk @runs.tsv @runs.tsv)
 estimates.tsv = $(fit) @counts.tsv
 curve.tsv     = $(one) --emit curve @counts.tsv
 descent.tsv   = $(one) --method descent $(DESCENT) --emit trace @counts.tsv
