@@ -87,8 +87,9 @@ stored() {
     between "$(column GRU week.tsv)" 0 "$(column SIR_fit week.tsv)"
     between "$(column GRU week.tsv)" 0 "$(column GRU_without_features week.tsv)"
     where days_ahead 7 out/outbreak/network-errors.tsv >week.tsv
-    for baseline in last_value SIR_fit GRU_without_features; do
-        between "$(column own_GRU week.tsv)" 0 "$(column $baseline week.tsv)"
-    done
+    # On five networks, each with its own seed, the shares were at most 0.25, 0.16 and 0.65.
+    between "$(column own_GRU week.tsv)" 0 "$(column last_value week.tsv) / 3"
+    between "$(column own_GRU week.tsv)" 0 "$(column SIR_fit week.tsv) / 4"
+    between "$(column own_GRU week.tsv)" 0 "$(column GRU_without_features week.tsv) * 0.85"
     equal "$(stages_run outbreak INPUT=contacts.csv NETWORK_RUNS=100)" ""
 }
