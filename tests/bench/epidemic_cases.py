@@ -1,4 +1,4 @@
-"""Outbreaks on networks and on a lattice, fits, and training the GRU."""
+"""Outbreaks on networks and on a lattice, fits, and the forecasters."""
 
 import statistics
 import subprocess
@@ -34,6 +34,11 @@ graph-stats graphs.tsv > features.tsv
 sir-network --r0 1.2..2.3 --gamma 0.25..0.67 --initial 5 --runs 6 graphs.tsv > input.tsv
 sir-network --r0 1.2..2.3 --gamma 0.25..0.67 --initial 5 --runs 6 --seed 2 graphs.tsv > test.tsv
 """
+
+TRAIN = (
+    "gru-train --validate 0 --features features.tsv "
+    "--feature-columns nodes,edges,degree_mean,degree_variance"
+)
 
 
 def same_major_outbreaks(names: tuple[str, ...], tolerance: float) -> Callable[[], None]:
@@ -122,6 +127,15 @@ CASES = [
         target=10,
     ),
     Case(
+        name="sir-predict",
+        prepare=OUTBREAKS,
+        ours="sir-predict --origins 15 input.tsv > ours.tsv",
+        peers=("with_scipy_epidemic.predict",),
+        packages=NUMERIC,
+        check=same_values(("I",), 0.01),
+        target=2,
+    ),
+    Case(
         name="gauss-fit",
         prepare=DENSITIES,
         ours="gauss-fit input.tsv > ours.tsv",
@@ -133,11 +147,20 @@ CASES = [
     Case(
         name="gru-train",
         prepare=SURVEILLANCE,
-        ours="gru-train --steps 2000 --validate 0 --features features.tsv "
-        "--feature-columns nodes,edges,degree_mean,degree_variance input.tsv > ours.tsv",
+        ours=f"{TRAIN} --steps 2000 input.tsv > ours.tsv",
         peers=("with_torch_epidemic.train",),
         packages=(*NUMERIC, "torch==2.16.0"),
         check=same_test_errors,
         target=3,
+    ),
+    Case(
+        name="gru-predict",
+        prepare=f"{SURVEILLANCE}{TRAIN} --steps 300 input.tsv > model.tsv",
+        ours="gru-predict -q --model model.tsv --features features.tsv --origins all test.tsv "
+        "> ours.tsv",
+        peers=("with_torch_epidemic.predict",),
+        packages=(*NUMERIC, "torch==2.16.0"),
+        check=same_values(("time", "I"), 0.01),
+        target=2,
     ),
 ]

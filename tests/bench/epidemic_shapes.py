@@ -60,7 +60,7 @@ SHAPES = [
     ),
     Shape(
         "sir-network/minor-outbreaks",
-        "gen-graph -q --nodes 10000 > input.tsv",
+        "gen-graph -q --nodes 1000 > input.tsv",
         "sir-network --r0 0.7 --runs $N --summary input.tsv",
         1,
         100000,
@@ -75,7 +75,7 @@ SHAPES = [
     Shape(
         "sir-lattice/one-run",
         "",
-        'sir-lattice --side $(awk "BEGIN { print int(sqrt(2.5 * $N)) }") --agents $N --initial 10 --sweeps 30',
+        'sir-lattice --side $(awk "BEGIN { print int(sqrt(2.5 * $N)) }") --agents $N --initial 10 --sweeps 4',
         20,
         1000000,
     ),
@@ -115,14 +115,14 @@ SHAPES = [
     Shape(
         "phasepipe-sir/many-series",
         OUTBREAKS,
-        "phasepipe sir -j$(nproc) INPUT=input.tsv 2> log",
+        "phasepipe sir INPUT=input.tsv 2> log",
         1,
         200,
     ),
     Shape(
         "phasepipe-outbreak/named-hubs",
         NAMED_HUBS,
-        "phasepipe outbreak -j$(nproc) INPUT=input.tsv 2> log",
+        "phasepipe outbreak INPUT=input.tsv 2> log",
         300,
         1000,
     ),

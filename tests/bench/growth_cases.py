@@ -12,11 +12,8 @@ SYNC = "sync-contagion --runs 8 --summary"
 
 
 def same_links() -> None:
-    with open("peer.tsv") as file:
-        chosen = {int(number): link for number, *link in map(str.split, file)}
-    with open("edges.tsv") as file:
-        ours = {n: line.split()[1:] for n, line in enumerate(file, -1) if n in chosen}
-    if not chosen or ours != chosen:
+    chosen = [line.split() for line in Path("peer.tsv").read_text().splitlines()]
+    if not chosen or any(row[1:3] != row[3:5] for row in chosen):
         raise AssertionError("the plain searches chose other links")
 
 
@@ -40,7 +37,7 @@ def growth(name: str, nodes: str, peer: str, runs: int) -> Case:
         name=name,
         prepare=f"cc -O3 -D_GNU_SOURCE -fopenmp -I'{ROOT}/lib' -o plain_growth "
         f"'{ROOT}/tests/bench/plain_growth.c' '{ROOT}/lib/num/random.c' -lgsl -lm\n"
-        f"{grow} --emit edges > edges.tsv",
+        f"{grow} --emit edges > edges.tsv; rm -f plain_seconds",
         ours=f"{grow} > ours.tsv",
         peers=(peer,),
         packages=NUMERIC,

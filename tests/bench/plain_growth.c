@@ -1,7 +1,8 @@
 /* Usage: plain_growth NODES STRIDE < EDGES
  * The plain structure rule would take hours at full size. So this follows the links that
- * grow-percolate chose for its first run, and chooses only every STRIDEth itself. It writes those
- * with their numbers, and the seconds that all would have taken to standard error. */
+ * grow-percolate chose for its first run, and chooses only every STRIDEth itself. It writes each
+ * one's number, its own link and the given one, and to standard error the seconds that all would
+ * have taken. */
 #include "../unit/plain_growth.h"
 
 #include <omp.h>
@@ -35,9 +36,10 @@ int main(int argc, char **argv) {
         link.target = (uint32_t)strtoul(rest, NULL, 10);
         if (number % stride == stride / 2) {
             seconds -= omp_get_wtime();
-            link = plain_choose(&plain, CHOICES);
+            const struct link own = plain_choose(&plain, CHOICES);
             seconds += omp_get_wtime();
-            printf("%zu\t%u\t%u\n", number, link.source, link.target);
+            printf("%zu\t%u\t%u\t%u\t%u\n", number, own.source, own.target, link.source,
+                   link.target);
         } else {
             skip(&plain, link);
         }

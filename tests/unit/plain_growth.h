@@ -60,7 +60,9 @@ static inline void plain_free(struct plain *plain) {
 }
 
 static inline void plain_append(struct plain_row *row, uint32_t node) {
-    row->nodes = plain_allocate(row->nodes, row->count + 1, sizeof node);
+    enum { STEP = 16 };
+    if (row->count % STEP == 0)
+        row->nodes = plain_allocate(row->nodes, row->count + STEP, sizeof node);
     row->nodes[row->count++] = node;
 }
 

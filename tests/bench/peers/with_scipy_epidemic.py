@@ -35,6 +35,17 @@ def fit() -> None:
     pd.DataFrame(rates, columns=["beta", "gamma"]).to_csv("peer.tsv", sep="\t", index=False)
 
 
+def predict() -> None:
+    """A fit to days 6 to 15, from the same start, and the week after them."""
+    forecasts = []
+    for rows in groups(["time", "S", "I", "R"]):
+        window = (rows[6:16, 0], rows[6:16, 1:])
+        beta, gamma = leastsq(residuals, [0.6, 0.25], args=window, epsfcn=1e-10)[0].tolist()
+        now = rows[15, 1:]
+        forecasts.append(odeint(slopes, now, np.arange(8.0), args=(beta / now.sum(), gamma))[1:, 1])
+    pl.DataFrame({"I": np.concatenate(forecasts)}).write_csv("peer.tsv", separator="\t")
+
+
 def solve() -> None:
     times = np.arange(301.0)
     runs = [

@@ -1,9 +1,10 @@
-"""gru-train's network and recipe in PyTorch. It writes gru/1, so gru-predict can run its model."""
+"""The GRU and its recipe in PyTorch. It reads and writes gru/1, so models pass either way."""
 
 import math
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import torch
 
 WINDOW, HORIZON, UNITS, DENSE, STEPS, BATCH, RATE = 10, 7, 32, 64, 2000, 256, 0.005
@@ -23,11 +24,18 @@ class Forecaster(torch.nn.Module):
         state = self.gru(windows)[1][0]
         return self.output(torch.relu(self.joint(torch.cat([state, statics], 1))))
 
-    def flat(self) -> np.ndarray:
+    def parts(self) -> list[torch.Tensor]:
         gru = self.gru
         parts = [gru.weight_ih_l0, gru.bias_ih_l0, gru.weight_hh_l0, gru.bias_hh_l0]
-        parts += [*self.joint.parameters(), *self.output.parameters()]
-        return np.concatenate([part.detach().numpy().T.ravel() for part in parts])
+        return [part.data for part in (*parts, *self.joint.parameters(), *self.output.parameters())]
+
+    def flat(self) -> np.ndarray:
+        return np.concatenate([part.numpy().T.ravel() for part in self.parts()])
+
+    def load(self, flat: np.ndarray) -> None:
+        pieces = torch.from_numpy(flat).split([part.numel() for part in self.parts()])
+        for part, piece in zip(self.parts(), pieces, strict=True):
+            part.copy_(piece.reshape(part.shape[::-1]).t())
 
 
 def optimise(
@@ -80,3 +88,34 @@ def train() -> None:
     row |= {"targets": 1, "step": 1, "window": WINDOW, "horizon": HORIZON, "units": UNITS}
     row |= {"dense": DENSE, "format": "gru/1"}
     pd.DataFrame([row]).to_csv("peer.tsv", sep="\t", index=False)
+
+
+def predict() -> None:
+    """From every origin, in batches that fit the cache."""
+    stored = pl.read_csv("model.tsv", separator="\t", infer_schema=False).row(0, named=True)
+    center, spread, low, high, change, parameters = (
+        np.array(stored[name].split(","), float)
+        for name in ("center", "spread", "low", "high", "change", "parameters")
+    )
+    model = Forecaster()
+    model.load(parameters)
+    features = pl.read_csv("features.tsv", separator="\t")
+    table = pl.read_csv("test.tsv", separator="\t")
+    table = table.join(features, on="graph", maintain_order="left")
+    raw = table.select(INPUTS + CONSTANTS + FEATURES).to_numpy()
+    people = raw[:, :3].sum(1, keepdims=True)
+    statics = np.log(raw[:, 4:].clip(low[4:], high[4:]))
+    scaled = np.column_stack([(raw[:, :4] / people) ** [0.5, 1, 0.5, 0.5], statics])
+    rows = torch.from_numpy((scaled - center) / spread).float()
+    series = rows[:, :4].contiguous()
+    origins = np.flatnonzero(table["time"] >= WINDOW - 1)
+    lags = torch.arange(1 - WINDOW, 1)[:, None]
+    with torch.inference_mode():
+        batches = torch.from_numpy(origins).split(512)
+        outputs = torch.cat([model(series[batch + lags], rows[batch, 4:]) for batch in batches])
+    infected = raw[origins, :1] + outputs.numpy() * change * people[origins]
+    forecasts = table.select("graph", "run", origin="time")[origins.repeat(HORIZON)]
+    forecasts = forecasts.with_columns(horizon=np.tile(np.arange(1, HORIZON + 1), len(origins)))
+    forecasts.with_columns(
+        time=pl.col("origin") + pl.col("horizon"), I=infected.clip(0, people[origins]).ravel()
+    ).write_csv("peer.tsv", separator="\t")
