@@ -3,18 +3,17 @@
 #include "num/large.h"
 #include "num/simd.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum cell { FREE, SUSCEPTIBLE, INFECTED, RECOVERED, WALL };
 
-/* Steps are drawn in batches, so that on a large grid their memory can be asked for early. */
-enum { BATCH = 1024, AHEAD = 16, CACHED_AGENTS = 50000 };
+/* On a large grid steps are drawn in batches, so that their memory can be asked for early. */
+enum { BATCH = 2048, AHEAD = 16, CACHED_AGENTS = 100000 };
 
 struct step {
     uint32_t *place;
-    uint64_t bits; /* the top two give the direction, and the rest settle recovery */
+    uint64_t bits; /* the lowest two give the direction, and the rest settle recovery */
 };
 
 enum status lattice_create(const struct lattice_rules *rules, struct random *random,
@@ -52,46 +51,43 @@ void lattice_free(struct lattice *lattice) {
     *lattice = (struct lattice){0};
 }
 
-/* One draw gives an agent, and what it leaves over is uniform too. */
-static void draw_steps(struct random *random, const struct lattice *lattice, struct step *steps,
-                       size_t count) {
-    const size_t agents = lattice->rules.agents;
-    struct random stream = *random;
-    for (size_t i = 0; i < count; i++) {
-        const __uint128_t product = (__uint128_t)random_bits(&stream) * agents;
-        steps[i] = (struct step){&lattice->places[(size_t)(product >> 64)], (uint64_t)product};
-    }
-    *random = stream;
+KERNEL struct step draw_step(struct random *random, uint32_t *places, size_t agents) {
+    uint32_t *place = &places[random_below(random, agents)];
+    return (struct step){place, random_bits(random)};
 }
 
-/* Moves cannot be predicted, so they are arithmetic; only the rare changes of health branch. */
-KERNEL void take_steps(struct lattice *lattice, const struct step *steps, size_t count,
-                       struct random *random, bool prefetches) {
-    const uint32_t width = (uint32_t)lattice->rules.side + 2;
+/* Moves cannot be predicted, so they are arithmetic; only the rare changes of health branch.
+ * Without a batch, each step is drawn as it is taken. */
+KERNEL void take_steps(struct lattice *lattice, struct step *batch, size_t count,
+                       struct random *random) {
+    const struct lattice_rules rules = lattice->rules;
+    const uint32_t width = (uint32_t)rules.side + 2;
     const uint32_t directions[] = {1, width, -1U, -width};
-    const uint64_t recovery = (uint64_t)(lattice->rules.recovery * 0x1p62);
+    const uint64_t recovery = (uint64_t)(rules.recovery * 0x1p62);
     uint8_t *const cells = lattice->cells;
-    for (size_t i = 0; i < 2 * (size_t)AHEAD && i < count && prefetches; i++)
-        __builtin_prefetch(steps[i].place);
+    uint32_t *const places = lattice->places;
+    struct random stream = *random; /* a copy, which stores to the cells cannot alias */
+    for (size_t i = 0; batch && i < count; i++)
+        batch[i] = draw_step(&stream, places, rules.agents);
     for (size_t i = 0; i < count; i++) {
-        if (prefetches && i + 2 * (size_t)AHEAD < count) {
-            const struct step *soon = &steps[i + AHEAD];
+        if (batch && i + 2 * (size_t)AHEAD < count) {
+            const struct step *soon = &batch[i + AHEAD];
             __builtin_prefetch(soon[AHEAD].place);
             __builtin_prefetch(&cells[*soon->place]);
-            __builtin_prefetch(&cells[*soon->place + directions[soon->bits >> 62]]);
+            __builtin_prefetch(&cells[*soon->place + directions[soon->bits & 3]]);
         }
-        const struct step step = steps[i];
+        const struct step step = batch ? batch[i] : draw_step(&stream, places, rules.agents);
         const uint32_t from = *step.place;
-        const uint32_t direction = directions[step.bits >> 62];
+        const uint32_t direction = directions[step.bits & 3];
         const uint8_t occupant = cells[from + direction];
         uint8_t mover = cells[from];
         if ((mover << 8 | occupant) == (INFECTED << 8 | SUSCEPTIBLE) &&
-            random_uniform(random) < lattice->rules.infection) {
+            random_uniform(&stream) < rules.infection) {
             cells[from + direction] = INFECTED;
             lattice->susceptible--;
             lattice->infected++;
         }
-        if (step.bits << 2 >> 2 < recovery && mover == INFECTED) {
+        if (step.bits >> 2 < recovery && mover == INFECTED) {
             mover = RECOVERED;
             lattice->infected--;
         }
@@ -100,19 +96,17 @@ KERNEL void take_steps(struct lattice *lattice, const struct step *steps, size_t
         cells[to] = mover;
         *step.place = to;
     }
+    *random = stream;
 }
 
 void lattice_sweep(struct lattice *lattice, struct random *random) {
-    struct step steps[BATCH];
-    for (size_t left = lattice->rules.agents; left > 0;) {
-        const size_t count = left < BATCH ? left : BATCH;
-        draw_steps(random, lattice, steps, count);
-        if (lattice->rules.agents > CACHED_AGENTS)
-            take_steps(lattice, steps, count, random, true);
-        else
-            take_steps(lattice, steps, count, random, false);
-        left -= count;
-    }
+    const size_t agents = lattice->rules.agents;
+    struct step batch[BATCH];
+    if (agents <= CACHED_AGENTS)
+        take_steps(lattice, NULL, agents, random);
+    else
+        for (size_t done = 0; done < agents; done += BATCH)
+            take_steps(lattice, batch, agents - done < BATCH ? agents - done : BATCH, random);
     lattice->time++;
     if (lattice->infected > lattice->peak) {
         lattice->peak = lattice->infected;

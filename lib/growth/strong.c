@@ -49,7 +49,10 @@ static uint32_t number(struct trace *trace, uint32_t set, uint32_t *count) {
     return trace->numbers[set];
 }
 
-static void prefetch(const struct trace *trace, struct link link) {
+static void prefetch(const struct trace *trace, const uint32_t *open) {
+    const struct link link = link_at(trace->edges, open[AHEAD]);
+    __builtin_prefetch(&trace->edges->source[open[2 * (size_t)AHEAD]]);
+    __builtin_prefetch(&trace->edges->target[open[2 * (size_t)AHEAD]]);
     __builtin_prefetch(&trace->clusters[link.source]);
     __builtin_prefetch(&trace->clusters[link.target]);
     __builtin_prefetch(&trace->numbers[link.source]);
@@ -75,8 +78,8 @@ static enum status split(struct trace *trace, uint32_t *open, size_t count, size
     size_t arrived = 0;
     size_t kept = 0;
     for (; arrived < count && open[arrived] < end; arrived++) {
-        if (arrived + AHEAD < count)
-            prefetch(trace, link_at(trace->edges, open[arrived + AHEAD]));
+        if (arrived + 2 * (size_t)AHEAD < count)
+            prefetch(trace, open + arrived);
         const struct link link = link_at(trace->edges, open[arrived]);
         const uint32_t source = clusters_root(trace->clusters, link.source);
         const uint32_t target = clusters_root(trace->clusters, link.target);

@@ -75,7 +75,8 @@ SHAPES = [
     Shape(
         "sir-lattice/one-run",
         "",
-        'sir-lattice --side $(awk "BEGIN { print int(sqrt(2.5 * $N)) }") --agents $N --initial 10 --sweeps 4',
+        'sir-lattice --side $(awk "BEGIN { print int(sqrt(2.5 * $N)) }") --agents $N '
+        "--initial 10 --sweeps 4",
         20,
         1000000,
     ),
