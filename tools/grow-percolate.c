@@ -121,7 +121,7 @@ int main(int argc, char **argv) {
         OPTION_SUMMARY(&plan.summary, "A row per run, of transition densities"),
         OPTION_REAL("threshold", &plan.threshold, 0, 1,
                     "Share of the nodes that marks a transition"),
-        OPTION_CHOICE("emit", &plan.emit, tables, "What to write"),
+        OPTION_CHOICE("emit", &plan.emit, tables, "Table to write"),
         OPTION_RUNS(&plan.runs),
         OPTION_SEED(&plan.seed),
         OPTION_SHARD(&shard),

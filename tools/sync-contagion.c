@@ -84,7 +84,7 @@ int main(int argc, char **argv) {
                     "Hold the infected at the target, so they cannot drift"),
         OPTION_COUNT("steps", &plan->steps, 0, 1e12, "Steps after seeding"),
         OPTION_COUNT("burn-in", &plan->burn_in, 0, 1e12, "Steps before it"),
-        OPTION_CHOICE("emit", &plan->emit, tables, "What to write"),
+        OPTION_CHOICE("emit", &plan->emit, tables, "Table to write"),
         OPTION_COUNT("bins", &plan->bins, 1, 1e6, "Bins of --emit angles"),
         OPTION_COUNT("every", &plan->every, 1, 1e12, "Steps between those that are written"),
         OPTION_SUMMARY(&plan->summary, "A row per run"),
