@@ -24,7 +24,7 @@ KERNEL void choose_units(struct sir_solver *restrict solver, double *restrict co
         const double unit = solver->unit[i] = 1 / (moves ? speed : 1);
         const double meeting = solver->beta[i] * unit / solver->population[i];
         const double leaving = solver->gamma[i] * unit;
-        contact[i] = moves & (susceptible[i] > 0) ? meeting : 0;
+        contact[i] = (moves & (susceptible[i] > 0)) ? meeting : 0;
         recovery[i] = moves ? leaving : 0;
     }
 }

@@ -179,7 +179,7 @@ VECTORIZED static void find_triangle(double *columns, size_t count, gsl_matrix *
 enum status least_squares_covariance(const struct least_squares *problem, const double *at,
                                      double covariance[MOST_PARAMETERS][MOST_PARAMETERS]) {
     const size_t size = problem->parameters;
-    double *slopes = malloc(size * problem->count * sizeof *slopes);
+    double *slopes = calloc(size * problem->count, sizeof *slopes);
     if (!slopes)
         return STATUS_NO_MEMORY;
     double entries[MOST_PARAMETERS * MOST_PARAMETERS] = {0};

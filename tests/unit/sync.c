@@ -13,7 +13,7 @@ static void sines_are_accurate(struct random *random) {
         const float length = expf((float)random_between(random, -20, 20));
         const float x = length * (float)cos(2 * M_PI * turns);
         const float y = length * (float)sin(2 * M_PI * turns);
-        CHECK_NEAR(turns_direction(x, y), atan2(y, x) / (2 * M_PI), 1e-7);
+        CHECK_NEAR(turns_direction(x, y), atan2((double)y, (double)x) / (2 * M_PI), 1e-7);
     }
     CHECK(turns_direction(0, 0) == 0);
 }
