@@ -1,10 +1,6 @@
-#include "format/forecast_table.h"
 #include "format/growth_name.h"
 #include "format/larc_table.h"
-#include "format/origins.h"
-#include "table/jobs.h"
-
-#include <stdlib.h>
+#include "format/origin_forecast.h"
 
 static const struct about about = {
     .purpose = "Forecast from a few points, with a library of echo state networks.\n\n"
@@ -26,27 +22,18 @@ static const struct about about = {
 
 struct task {
     struct series_table series;
-    struct origins origins;
     struct larc larc;
-    size_t horizon, seed;
+    size_t seed;
 };
 
-static void predict(void *context, size_t index, struct output *output) {
+static void predict(const void *context, struct origin origin, size_t horizon, double *values) {
     const struct task *task = context;
-    const struct origin origin = task->origins.items[index];
-    const struct series *series = &task->series.items[origin.group];
-    const size_t horizon = horizon_or_default(task->horizon, &task->series.clock, series->step);
-    const struct series forecast = {series_time(series, origin.row), series->step, horizon,
-                                    series->width,
-                                    cli_resize(NULL, horizon, series->width * sizeof(double))};
     const char *keys = groups_cells(&task->series.groups, origin.group);
     const double *recent = task->series.bridged[origin.group] +
-                           (origin.row + 1 - task->larc.settings.points) * series->width;
+                           (origin.row + 1 - task->larc.settings.points) * task->series.width;
     /* Every origin starts the same stream, so that nothing but its points decides a forecast. */
     struct random random = random_stream(task->seed, "larc-predict", keys, 0);
-    cli_check(larc_predict(&task->larc, recent, &random, horizon, forecast.values));
-    put_forecast(output, keys, &forecast, task->series.clock.is_date);
-    free(forecast.values);
+    cli_check(larc_predict(&task->larc, recent, &random, horizon, values));
 }
 
 static struct series_table read_series(const char *path, struct series_columns columns,
@@ -74,7 +61,9 @@ static struct series_table read_series(const char *path, struct series_columns c
 
 int main(int argc, char **argv) {
     static const char *const methods[] = {"latent", "nearest", NULL};
-    struct task task = {.horizon = UNSET, .seed = 1};
+    struct task task = {.seed = 1};
+    struct forecast_plan plan = {
+        .series = &task.series, .horizon = UNSET, .forecast = predict, .context = &task};
     struct larc_settings settings = {LARC_LATENT, .points = 5, .best = 10, .generations = 5};
     struct series_columns columns = {0};
     const char *library_path = NULL;
@@ -86,7 +75,7 @@ int main(int argc, char **argv) {
         OPTION_CHOICE("method", &settings.method, methods, "Where to look for models"),
         OPTION_COUNT("best", &settings.best, 1, LARC_POPULATION, "Models to average"),
         OPTION_COUNT("generations", &settings.generations, 0, 1e6, "Rounds of the latent search"),
-        OPTION_HORIZON(&task.horizon),
+        OPTION_HORIZON(&plan.horizon),
         OPTION_ORIGINS(&origins),
         OPTION_SEED(&task.seed),
         OPTION_TIME(&columns.time),
@@ -99,10 +88,9 @@ int main(int argc, char **argv) {
 
     const struct larc_table library = larc_table_read(library_path);
     task.series = read_series(path, columns, &library);
-    task.origins = origins_choose(&task.series, origins, settings.points);
+    plan.width = task.series.width;
+    plan.origins = origins_choose(&task.series, origins, settings.points);
     cli_check(larc_create(&library.library, &settings, &task.larc));
-    put_forecast_header(output_standard(), &task.series.groups, &task.series.clock,
-                        task.series.names, task.series.width);
-    jobs_run_shard(shard, task.origins.count, predict, &task);
+    put_forecasts(plan, shard);
     return output_finish();
 }

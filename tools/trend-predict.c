@@ -1,10 +1,6 @@
 #include "forecast/trend.h"
-#include "format/forecast_table.h"
 #include "format/growth_name.h"
-#include "format/origins.h"
-#include "table/jobs.h"
-
-#include <stdlib.h>
+#include "format/origin_forecast.h"
 
 static const struct about about = {
     .purpose = "Forecast with a simple baseline.\n\n"
@@ -20,9 +16,8 @@ static const struct about about = {
 
 struct task {
     struct series_table series;
-    struct origins origins;
     enum trend_method method;
-    size_t points, horizon;
+    size_t points;
     size_t *counts_until; /* per group and column, the first row at which it holds no counts */
 };
 
@@ -40,29 +35,23 @@ static void find_counts(struct task *task) {
     }
 }
 
-static void predict(void *context, size_t index, struct output *output) {
+static void predict(const void *context, struct origin origin, size_t horizon, double *values) {
     const struct task *task = context;
-    const struct origin origin = task->origins.items[index];
-    const struct series *series = &task->series.items[origin.group];
-    const size_t width = series->width;
-    const size_t horizon = horizon_or_default(task->horizon, &task->series.clock, series->step);
-    const struct series forecast = {series_time(series, origin.row), series->step, horizon, width,
-                                    cli_resize(NULL, horizon, width * sizeof(double))};
+    const size_t width = task->series.width;
     const double *recent =
         task->series.bridged[origin.group] + (origin.row + 1 - task->points) * width;
     for (size_t k = 0; k < width; k++) {
         const bool counts = origin.row < task->counts_until[origin.group * width + k];
         trend_forecast(task->method, recent + k, task->points, width, counts ? 0 : -INFINITY,
-                       horizon, forecast.values + k);
+                       horizon, values + k);
     }
-    put_forecast(output, groups_cells(&task->series.groups, origin.group), &forecast,
-                 task->series.clock.is_date);
-    free(forecast.values);
 }
 
 int main(int argc, char **argv) {
     static const char *const methods[] = {"linear", "quadratic", "seasonal", "flat", NULL};
-    struct task task = {.method = TREND_LINEAR, .points = UNSET, .horizon = UNSET};
+    struct task task = {.method = TREND_LINEAR, .points = UNSET};
+    struct forecast_plan plan = {
+        .series = &task.series, .horizon = UNSET, .forecast = predict, .context = &task};
     struct series_columns columns = {0};
     const char *origins = "last";
     bool allow_negative = false;
@@ -72,7 +61,7 @@ int main(int argc, char **argv) {
         OPTION_COUNT("points", &task.points, 1, 1e9,
                      "Rows to fit, to repeat or to average (default 10, 12, a week, 1)"),
         OPTION_FLAG("allow-negative", &allow_negative, "Let forecasts of counts go below 0"),
-        OPTION_HORIZON(&task.horizon),
+        OPTION_HORIZON(&plan.horizon),
         OPTION_ORIGINS(&origins),
         SERIES_OPTIONS(&columns),
         OPTION_SHARD(&shard),
@@ -88,12 +77,11 @@ int main(int argc, char **argv) {
         weekly = weekly && is_weekly(&task.series.clock, task.series.items[group].step);
     if (task.points == UNSET)
         task.points = trend_usual_points(task.method, weekly ? 1 : 7);
-    task.origins = origins_choose(&task.series, origins, task.points);
+    plan.width = task.series.width;
+    plan.origins = origins_choose(&task.series, origins, task.points);
     task.counts_until = cli_allocate(task.series.groups.count, task.series.width * sizeof(size_t));
     if (!allow_negative)
         find_counts(&task);
-    put_forecast_header(output_standard(), &task.series.groups, &task.series.clock,
-                        task.series.names, task.series.width);
-    jobs_run_shard(shard, task.origins.count, predict, &task);
+    put_forecasts(plan, shard);
     return output_finish();
 }

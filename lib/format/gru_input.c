@@ -103,11 +103,7 @@ enum scale_kind gru_roles_scale(const struct gru_roles *roles, size_t input) {
 static void read_features(const struct series_table *series, const char *path,
                           struct gru_roles *roles, struct sequence *sequences) {
     struct table *table = table_open(path);
-    const char **key_names = cli_allocate(series->groups.key_count, sizeof *key_names);
-    for (size_t k = 0; k < series->groups.key_count; k++)
-        key_names[k] = series->groups.keys[k]->name;
-    struct groups keys =
-        groups_choose(table, NULL, list_join(key_names, series->groups.key_count, ","));
+    struct groups keys = groups_choose_like(table, &series->groups);
     struct variables columns = {roles->features.count,
                                 cli_allocate(roles->features.count, sizeof *columns.columns)};
     for (size_t k = 0; k < columns.count; k++)

@@ -3,13 +3,7 @@
 #include <stdlib.h>
 
 struct node_table node_table_choose(struct table *table, const struct edge_table *edges) {
-    const char **keys = cli_allocate(edges->groups.key_count, sizeof *keys);
-    for (size_t k = 0; k < edges->groups.key_count; k++)
-        keys[k] = edges->groups.keys[k]->name;
-    struct node_table nodes = {
-        .table = table,
-        .groups = groups_choose(table, NULL, list_join(keys, edges->groups.key_count, ","))};
-    free(keys);
+    struct node_table nodes = {.table = table, .groups = groups_choose_like(table, &edges->groups)};
     const char *name = table_first_of(table, "node,region");
     for (size_t field = 0; field < table->width && !name; field++)
         if (*table->names[field] && !table_is_taken(table, field))

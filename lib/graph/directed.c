@@ -18,6 +18,9 @@ struct search {
 };
 
 static void enter(struct search *search, uint32_t node) {
+    const struct graph *graph = search->graph;
+    for (uint32_t k = graph->starts[node]; k < graph->starts[node + 1]; k++)
+        __builtin_prefetch(&search->low[graph->neighbors[k]]);
     search->low[node] = ++search->visits;
     search->open[search->open_count++] = node;
     search->path[search->depth++] =

@@ -21,6 +21,16 @@ struct groups groups_choose(struct table *table, const char *by, const char *usu
     return groups;
 }
 
+struct groups groups_choose_like(struct table *table, const struct groups *other) {
+    const char **names = cli_allocate(other->key_count, sizeof *names);
+    for (size_t k = 0; k < other->key_count; k++)
+        names[k] = other->keys[k]->name;
+    const struct groups groups =
+        groups_choose(table, NULL, list_join(names, other->key_count, ","));
+    free(names);
+    return groups;
+}
+
 void put_key_names(struct output *output, const struct groups *groups) {
     for (size_t k = 0; k < groups->key_count; k++)
         put_text(output, groups->keys[k]->name);

@@ -23,6 +23,9 @@ struct groups {
  * have no other role. Ask for the other columns first. */
 struct groups groups_choose(struct table *table, const char *by, const char *usual);
 
+/* The same for those of another table's keys that this one has. */
+struct groups groups_choose_like(struct table *table, const struct groups *other);
+
 /* Forms the groups, after reading. Without keys, all rows form one; no rows form none. */
 void groups_form(struct groups *groups, const struct table *table);
 
