@@ -21,26 +21,48 @@ static const struct about about = {
 
 static const double MOST_CELLS = 5e8, MOST_STEPS = 1e12;
 
+/* Runs of up to so many cells go together, to fill the vector lanes. */
+enum { MOST_CELLS_TOGETHER = 1 << 20 };
+
 struct task {
     struct observation observation;
     size_t fragments;
     bool shows_runs;
+    size_t first, end, together; /* this shard's runs, and how many make a job */
 };
 
-static void write_run(void *context, size_t run, struct output *output) {
-    const struct task *task = context;
+struct run {
+    const struct task *task;
+    size_t number;
+    const double *table;
+};
+
+static void put_rows(const void *context, size_t first, size_t end, struct output *output) {
+    const struct run *run = context;
+    const struct task *task = run->task;
     const size_t width = observation_width(&task->observation);
-    double *table = cli_allocate(task->observation.rows, width * sizeof *table);
-    cli_check(observe(&task->observation, run, table));
-    for (size_t row = 0; row < task->observation.rows; row++) {
+    for (size_t row = first; row < end; row++) {
         if (task->shows_runs)
-            put_count(output, run + 1);
+            put_count(output, run->number);
         if (task->fragments != UNSET)
             put_count(output, row / task->fragments + 1);
-        put_reals(output, table + row * width, width);
+        put_reals(output, run->table + row * width, width);
         end_row(output);
     }
-    free(table);
+}
+
+static void write_runs(void *context, size_t job, struct output *output) {
+    const struct task *task = context;
+    const size_t rows = task->observation.rows;
+    const size_t cells = rows * observation_width(&task->observation);
+    const size_t first = task->first + job * task->together;
+    const size_t count = task->end - first < task->together ? task->end - first : task->together;
+    double *tables = cli_allocate(count * cells, sizeof *tables);
+    cli_check(observe(&task->observation, first, count, tables));
+    for (size_t i = 0; i < count; i++)
+        jobs_put_rows(output, rows, put_rows,
+                      &(struct run){task, first + i + 1, tables + i * cells});
+    free(tables);
 }
 
 static void check_sizes(const struct observation *observation, const char *name) {
@@ -59,7 +81,8 @@ int main(int argc, char **argv) {
     static const char *const models[] = {"lorenz",        "mackey-glass", "logistic",
                                          "repressilator", "huisman",      NULL};
     struct task task = {
-        {.rows = 1000, .every = NAN, .burn_in = NAN, .coupling = 0.1}, UNSET, false};
+        .observation = {.rows = 1000, .every = NAN, .burn_in = NAN, .coupling = 0.1},
+        .fragments = UNSET};
     struct observation *observation = &task.observation;
     enum dynamics_name name = DYNAMICS_LORENZ;
     bool snapshots = false;
@@ -103,9 +126,13 @@ int main(int argc, char **argv) {
         put_text(output, "run");
     put_names(output, task.fragments == UNSET ? "time" : "replicate,time");
     put_names(output, model->variables);
-    for (size_t k = 1; k <= observation->spurious; k++)
-        put_text(output, cli_format("spurious_%zu", k));
+    put_numbered_names(output, "spurious_", observation->spurious);
     end_row(output);
-    jobs_run_shard(shard, runs, write_run, &task);
+    task.first = shard.count ? runs * (shard.index - 1) / shard.count : 0;
+    task.end = shard.count ? runs * shard.index / shard.count : runs;
+    task.together = observation->rows * observation_width(observation) > MOST_CELLS_TOGETHER
+                        ? 1
+                        : DYNAMICS_LANES;
+    jobs_run((task.end - task.first + task.together - 1) / task.together, write_runs, &task);
     return output_finish();
 }

@@ -1,24 +1,33 @@
 #include "edm/dynamics.h"
 
-#include "num/simd.h"
+enum {
+    RINGS = 3,
+    GENES = 9,
+    SPECIES = 5,
+    RESOURCES = 3,
+    DELAY_STEPS = 170,
+    RING_EQUATIONS = 7,
+    MOST_EQUATIONS = SPECIES + RESOURCES
+};
 
-enum { RINGS = 3, GENES = 9, SPECIES = 5, RESOURCES = 3, DELAY_STEPS = 170, MOST_EQUATIONS = 21 };
+typedef int64_t lane_bits __attribute__((vector_size(sizeof(four_doubles))));
 
-typedef void slope_function(const double *state, double *slope);
+typedef void slope_function(const four_doubles *restrict state, four_doubles *restrict slope);
 
 /* The classical fourth-order Runge-Kutta method. */
-KERNEL void integrate(struct dynamics *system, uint64_t steps, slope_function *slope_at,
+KERNEL void integrate(four_doubles *state, double step, uint64_t steps, slope_function *slope_at,
                       size_t size) {
-    const double step = system->step;
-    double *state = system->state;
-    for (system->steps += steps; steps > 0; steps--) {
-        double slopes[4][MOST_EQUATIONS], trial[MOST_EQUATIONS];
+    for (; steps > 0; steps--) {
+        four_doubles slopes[4][MOST_EQUATIONS], trial[MOST_EQUATIONS];
         slope_at(state, slopes[0]);
+#pragma GCC unroll 3
         for (size_t stage = 1; stage < 4; stage++) {
+#pragma GCC unroll 8
             for (size_t i = 0; i < size; i++)
                 trial[i] = state[i] + (stage < 3 ? step / 2 : step) * slopes[stage - 1][i];
             slope_at(trial, slopes[stage]);
         }
+#pragma GCC unroll 8
         for (size_t i = 0; i < size; i++)
             state[i] +=
                 step / 6 * (slopes[0][i] + 2 * slopes[1][i] + 2 * slopes[2][i] + slopes[3][i]);
@@ -35,14 +44,14 @@ static void start_lorenz(double *state, struct random *random, bool standard) {
         state[i] = random_between(random, -10, 10) + (i == 2 ? 25 : 0);
 }
 
-static void lorenz_slope(const double *state, double *slope) {
+KERNEL void lorenz_slope(const four_doubles *restrict state, four_doubles *restrict slope) {
     slope[0] = 10 * (state[1] - state[0]);
     slope[1] = state[0] * (28 - state[2]) - state[1];
     slope[2] = state[0] * state[1] - 8.0 / 3 * state[2];
 }
 
-static void advance_lorenz(struct dynamics *system, uint64_t steps) {
-    integrate(system, steps, lorenz_slope, 3);
+VECTORIZED static void advance_lorenz(struct dynamics *system, uint64_t steps) {
+    integrate(system->state, system->step, steps, lorenz_slope, 3);
 }
 
 /* The state is x, then a ring of its past values, each followed by its slope. */
@@ -53,29 +62,37 @@ static void start_mackey_glass(double *state, struct random *random, bool standa
         state[1 + 2 * i] = state[0];
 }
 
-static double production(double delayed) {
-    const double fifth = delayed * delayed * delayed * delayed * delayed;
-    return 0.2 * delayed / (1 + fifth * fifth);
+KERNEL void produce(const four_doubles *delayed, four_doubles *production) {
+    const four_doubles fifth = *delayed * *delayed * *delayed * *delayed * *delayed;
+    *production = 0.2 * *delayed / (1 + fifth * fifth);
 }
 
 /* Runge-Kutta, with the delayed value at half a step from a cubic through its neighbours. */
-static void advance_mackey_glass(struct dynamics *system, uint64_t steps) {
+VECTORIZED static void advance_mackey_glass(struct dynamics *system, uint64_t steps) {
     const double step = system->step;
-    double *state = system->state;
-    for (; steps > 0; steps--, system->steps++) {
-        double *now = state + 1 + 2 * (system->steps % (DELAY_STEPS + 1));
-        const double *early = state + 1 + 2 * ((system->steps + 1) % (DELAY_STEPS + 1));
-        const double *late = state + 1 + 2 * ((system->steps + 2) % (DELAY_STEPS + 1));
-        const double middle =
-            production((early[0] + late[0]) / 2 + step * (early[1] - late[1]) / 8);
-        const double x = state[0];
-        const double first = production(early[0]) - 0.1 * x;
-        const double second = middle - 0.1 * (x + step / 2 * first);
-        const double third = middle - 0.1 * (x + step / 2 * second);
-        const double fourth = production(late[0]) - 0.1 * (x + step * third);
+    four_doubles *state = system->state;
+    four_doubles *const ring = state + 1;
+    four_doubles *const last = ring + 2 * DELAY_STEPS;
+    four_doubles *now = ring + 2 * (system->steps % (DELAY_STEPS + 1));
+    four_doubles *early = now < last ? now + 2 : ring;
+    four_doubles start, middle, end;
+    produce(early, &start);
+    for (; steps > 0; steps--) {
+        four_doubles *late = early < last ? early + 2 : ring;
+        const four_doubles between = (early[0] + late[0]) / 2 + step * (early[1] - late[1]) / 8;
+        produce(&between, &middle);
+        produce(late, &end);
+        const four_doubles x = state[0];
+        const four_doubles first = start - 0.1 * x;
+        const four_doubles second = middle - 0.1 * (x + step / 2 * first);
+        const four_doubles third = middle - 0.1 * (x + step / 2 * second);
+        const four_doubles fourth = end - 0.1 * (x + step * third);
         now[0] = x;
         now[1] = first;
         state[0] = x + step / 6 * (first + 2 * second + 2 * third + fourth);
+        start = end;
+        now = early;
+        early = late;
     }
 }
 
@@ -85,10 +102,10 @@ static void start_logistic(double *state, struct random *random, bool standard) 
     state[1] = random_between(random, 0.2, 0.7);
 }
 
-static void advance_logistic(struct dynamics *system, uint64_t steps) {
-    for (system->steps += steps; steps > 0; steps--) {
-        const double x = system->state[0];
-        const double y = system->state[1];
+VECTORIZED static void advance_logistic(struct dynamics *system, uint64_t steps) {
+    for (; steps > 0; steps--) {
+        const four_doubles x = system->state[0];
+        const four_doubles y = system->state[1];
         system->state[0] = x * (3.8 - 3.8 * x - system->feedback * y);
         system->state[1] = y * (3.5 - 3.5 * y - system->coupling * x);
     }
@@ -100,32 +117,39 @@ static void start_repressilator(double *state, struct random *random, bool stand
         state[i] = nudged((double)(i % 3 + 1), random, standard);
 }
 
-static double cube(double value) {
-    return value * value * value;
+#define CUBE(value) ((value) * (value) * (value))
+
+/* Here the lanes are the rings of one copy: the messengers, their proteins, and the signal. Chaos
+ * fills a thin band of these parameters, so they must not be rounded. */
+KERNEL void repressilator_slope(const four_doubles *restrict state, four_doubles *restrict slope) {
+    const four_doubles alpha = {205, 151, 107}, beta = {1.9, 1.2, 0.9};
+    const four_doubles kappa = {6, 5, 5}, secretion = {0.37, 0.52, 0.48};
+    const four_doubles *messenger = state, *protein = state + 3, signal = state[6];
+    const four_doubles drive =
+        (four_doubles){0, 0.4, 0.3} * (four_doubles){0, protein[0][0], protein[2][0]};
+    slope[0] = -messenger[0] + alpha / (1 + CUBE(protein[2]));
+    slope[1] = -messenger[1] + alpha / (1 + CUBE(protein[0]) + CUBE(drive));
+    slope[2] = -messenger[2] + alpha / (1 + CUBE(protein[1])) + kappa * signal / (1 + signal);
+    for (size_t gene = 0; gene < 3; gene++)
+        slope[3 + gene] = beta * (messenger[gene] - protein[gene]);
+    slope[6] = -3 * signal + secretion * protein[1];
 }
 
-/* Chaos fills a thin band of these parameters, so they must not be rounded. */
-static void repressilator_slope(const double *state, double *slope) {
-    static const double alpha[RINGS] = {205, 151, 107}, beta[RINGS] = {1.9, 1.2, 0.9};
-    static const double kappa[RINGS] = {6, 5, 5}, secretion[RINGS] = {0.37, 0.52, 0.48};
-    const double drive[RINGS] = {0, 0.4 * state[GENES], 0.3 * state[GENES + 2]};
-    for (size_t ring = 0; ring < RINGS; ring++) {
-        const double *messenger = state + 3 * ring;
-        const double *protein = messenger + GENES;
-        const double signal = state[2 * GENES + ring];
-        double *change = slope + 3 * ring;
-        change[0] = -messenger[0] + alpha[ring] / (1 + cube(protein[2]));
-        change[1] = -messenger[1] + alpha[ring] / (1 + cube(protein[0]) + cube(drive[ring]));
-        change[2] = -messenger[2] + alpha[ring] / (1 + cube(protein[1])) +
-                    kappa[ring] * signal / (1 + signal);
-        for (size_t gene = 0; gene < 3; gene++)
-            change[GENES + gene] = beta[ring] * (messenger[gene] - protein[gene]);
-        slope[2 * GENES + ring] = -3 * signal + secretion[ring] * protein[1];
+static size_t place_in_state(size_t ring, size_t equation) {
+    return equation < 6 ? equation / 3 * GENES + 3 * ring + equation % 3 : 2 * GENES + ring;
+}
+
+VECTORIZED static void advance_repressilator(struct dynamics *system, uint64_t steps) {
+    for (size_t copy = 0; copy < system->copies; copy++) {
+        four_doubles rings[RING_EQUATIONS] = {0};
+        for (size_t i = 0; i < RING_EQUATIONS; i++)
+            for (size_t ring = 0; ring < RINGS; ring++)
+                rings[i][ring] = system->state[place_in_state(ring, i)][copy];
+        integrate(rings, system->step, steps, repressilator_slope, RING_EQUATIONS);
+        for (size_t i = 0; i < RING_EQUATIONS; i++)
+            for (size_t ring = 0; ring < RINGS; ring++)
+                system->state[place_in_state(ring, i)][copy] = rings[i][ring];
     }
-}
-
-static void advance_repressilator(struct dynamics *system, uint64_t steps) {
-    integrate(system, steps, repressilator_slope, 2 * GENES + RINGS);
 }
 
 static void start_huisman(double *state, struct random *random, bool standard) {
@@ -133,21 +157,24 @@ static void start_huisman(double *state, struct random *random, bool standard) {
         state[i] = nudged(i < SPECIES ? 0.1 : 10, random, standard);
 }
 
-static void huisman_slope(const double *state, double *slope) {
+KERNEL void huisman_slope(const four_doubles *restrict state, four_doubles *restrict slope) {
     static const double half_saturation[RESOURCES][SPECIES] = {{0.20, 0.05, 0.50, 0.05, 0.50},
                                                                {0.15, 0.06, 0.05, 0.50, 0.30},
                                                                {0.15, 0.50, 0.30, 0.06, 0.05}};
     static const double content[RESOURCES][SPECIES] = {{0.20, 0.10, 0.10, 0.10, 0.10},
                                                        {0.10, 0.20, 0.10, 0.10, 0.20},
                                                        {0.10, 0.10, 0.20, 0.20, 0.10}};
-    const double *resource = state + SPECIES;
+    const four_doubles *resource = state + SPECIES;
     for (size_t j = 0; j < RESOURCES; j++)
         slope[SPECIES + j] = 0.25 * (10 - resource[j]);
+#pragma GCC unroll 5
     for (size_t i = 0; i < SPECIES; i++) {
-        double growth = INFINITY;
-        for (size_t j = 0; j < RESOURCES; j++) {
-            const double allowed = resource[j] / (half_saturation[j][i] + resource[j]);
-            growth = allowed < growth ? allowed : growth;
+        four_doubles growth = resource[0] / (half_saturation[0][i] + resource[0]);
+        for (size_t j = 1; j < RESOURCES; j++) {
+            const four_doubles allowed = resource[j] / (half_saturation[j][i] + resource[j]);
+            const lane_bits scarcer = allowed < growth;
+            growth =
+                (four_doubles)((scarcer & (lane_bits)allowed) | (~scarcer & (lane_bits)growth));
         }
         slope[i] = state[i] * (growth - 0.25);
         for (size_t j = 0; j < RESOURCES; j++)
@@ -155,8 +182,8 @@ static void huisman_slope(const double *state, double *slope) {
     }
 }
 
-static void advance_huisman(struct dynamics *system, uint64_t steps) {
-    integrate(system, steps, huisman_slope, SPECIES + RESOURCES);
+VECTORIZED static void advance_huisman(struct dynamics *system, uint64_t steps) {
+    integrate(system->state, system->step, steps, huisman_slope, SPECIES + RESOURCES);
 }
 
 const struct dynamics_model *dynamics_model(enum dynamics_name name) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "num/random.h"
+#include "num/simd.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -14,7 +15,7 @@ enum dynamics_name {
     DYNAMICS_HUISMAN,       /* five species on three resources (Huisman and Weissing 2001) */
 };
 
-enum { DYNAMICS_MOST_STATES = 344 };
+enum { DYNAMICS_MOST_STATES = 344, DYNAMICS_LANES = 4 };
 
 struct dynamics;
 
@@ -31,8 +32,10 @@ struct dynamics_model {
 
 const struct dynamics_model *dynamics_model(enum dynamics_name name);
 
+/* Copies of a model that step together, a vector lane each. */
 struct dynamics {
     double step, coupling, feedback;
-    uint64_t steps; /* taken so far */
-    double state[DYNAMICS_MOST_STATES];
+    size_t copies;
+    uint64_t steps; /* taken so far; the caller of `advance` counts them */
+    four_doubles state[DYNAMICS_MOST_STATES];
 };

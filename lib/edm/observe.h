@@ -22,7 +22,9 @@ static inline size_t observation_width(const struct observation *observation) {
     return 1 + observation->model->observed + observation->spurious;
 }
 
-/* Writes rows of the time, the variables and the spurious columns. Short series and snapshots start
- * at random times and come in random order. Run 0 starts from the model's standard state if it has
- * one; all others are nudged, and run on for a random time so that they part. */
-enum status observe(const struct observation *observation, uint64_t run, double *table);
+/* Writes rows of the time, the variables and the spurious columns, for `count` runs in turn. Short
+ * series and snapshots start at random times and come in random order. Run 0 starts from the
+ * model's standard state if it has one; all others are nudged, and run on for a random time so that
+ * they part. */
+enum status observe(const struct observation *observation, uint64_t first_run, size_t count,
+                    double *tables);
