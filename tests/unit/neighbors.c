@@ -4,13 +4,15 @@
 #include "num/random.h"
 #include "plain_neighbors.h"
 
-/* Continuous values, a coarse grid, or mostly zeros. */
+/* Continuous values, a coarse grid, mostly zeros, a grid with a trace of noise, or any sizes. */
 static double *draw_values(struct random *random, size_t count, size_t kind) {
     double *values = calloc(count + 1, sizeof *values);
     for (size_t i = 0; i < count; i++)
         values[i] = kind == 0   ? random_normal(random)
                     : kind == 1 ? 0.1 * (double)random_below(random, 5)
-                                : (double)(random_below(random, 10) == 0);
+                    : kind == 2 ? (double)(random_below(random, 10) == 0)
+                    : kind == 3 ? (double)random_below(random, 9) + 1e-14 * random_normal(random)
+                                : exp(random_between(random, -200, 200));
     return values;
 }
 
@@ -20,8 +22,9 @@ static void check_trial(size_t trial) {
     const size_t count = random_below(&random, trial % 4 ? 100 : 500);
     const size_t wanted = 1 + random_below(&random, trial % 5 ? 8 : 70);
     const int64_t exclusion = (int64_t)random_below(&random, trial % 2 ? 2 : 30) - 1;
-    double *values = draw_values(&random, count * dimension, trial % 3);
-    double *others = draw_values(&random, 70 * dimension, trial % 3);
+    const size_t kind = random_below(&random, 5);
+    double *values = draw_values(&random, count * dimension, kind);
+    double *others = draw_values(&random, 70 * dimension, kind);
     uint32_t *ids = calloc(count + 1, sizeof *ids);
     for (size_t i = 0; i < count; i++)
         ids[i] = (uint32_t)(2 * (count - i) + random_below(&random, 2));
@@ -49,7 +52,7 @@ static void check_trial(size_t trial) {
 }
 
 int main(void) {
-    for (size_t trial = 0; trial < 200; trial++)
+    for (size_t trial = 0; trial < 300; trial++)
         check_trial(trial);
     return 0;
 }
