@@ -8,6 +8,9 @@
 /* Causes go in batches, whose surrogates are drawn once and serve every effect. */
 enum { MOST_VALUES_IN_BATCH = 1 << 23, SURROGATES_AT_ONCE = 64, FEWEST_EFFECTS_FOR_THREADS = 8 };
 
+static const enum surrogate_family FAMILIES[SURROGATE_FAMILIES] = {
+    SURROGATE_WRAPPED, SURROGATE_MIRRORED, SURROGATE_TWINNED};
+
 struct batch {
     size_t count;
     size_t *causes;        /* places in the plan's list */
@@ -41,8 +44,9 @@ static enum status draw_surrogates(const struct ccm_plan *plan, const struct bat
     struct pool pool = {0};
     double *series = POOL_TAKE(&pool, count * rows, double);
     if (series)
-        pool_note(&pool, surrogates_draw(plan->null, plan->period, family, &plan->problem.timeline,
-                                         plan->columns[column], &random, count, series));
+        pool_note(&pool, surrogates_draw(plan->null, plan->period, FAMILIES[family],
+                                         &plan->problem.timeline, plan->columns[column], &random,
+                                         count, series));
     for (size_t i = 0; i < count && series; i++)
         targets_set(&batch->tested, member * lanes_per_cause(plan) + lane + i, series + i * rows);
     return pool_close(&pool);

@@ -1,5 +1,7 @@
 #include "edm/surrogate.h"
 
+#include "edm/twins.h"
+
 #include <gsl/gsl_fft_halfcomplex.h>
 #include <gsl/gsl_fft_real.h>
 #include <gsl/gsl_sort.h>
@@ -36,18 +38,29 @@ static enum status draw_shuffled(const double *values, size_t rows, struct rando
 }
 
 /* Shifts of less than a tenth are left out, because they would keep a true link. */
-static enum status draw_shifted(const double *values, size_t rows, struct random *random,
-                                size_t count, double *surrogates, size_t stride) {
+static void shift(const struct known *known, struct random *random, double *series) {
+    const size_t least = (known->count + 9) / 10;
+    size_t from = least + random_below(random, known->count - 2 * least + 1);
+    for (size_t i = 0; i < known->count; i++) {
+        series[known->rows[i]] = known->values[from];
+        from = from + 1 < known->count ? from + 1 : 0;
+    }
+}
+
+/* With twins, or by shifts. */
+static enum status draw_spliced(const double *values, size_t rows, bool twinned,
+                                struct random *random, size_t count, double *surrogates,
+                                size_t stride) {
     struct pool pool = {0};
     const struct known known = find_known(values, rows, &pool);
-    const size_t least = (known.count + 9) / 10;
-    for (size_t drawn = 0; drawn < count && known.count > 1; drawn++) {
-        size_t from = least + random_below(random, known.count - 2 * least + 1);
-        for (size_t i = 0; i < known.count; i++) {
-            surrogates[drawn * stride + known.rows[i]] = known.values[from];
-            from = from + 1 < known.count ? from + 1 : 0;
-        }
-    }
+    const struct twins twins = twinned && known.count >= TWINS_FEWEST_VALUES
+                                   ? twins_find(known.values, known.count, &pool)
+                                   : (struct twins){0};
+    for (size_t drawn = 0; drawn < count && known.count > 1 && pool.status == STATUS_OK; drawn++)
+        if (twins.count)
+            twins_walk(&twins, random, known.rows, surrogates + drawn * stride);
+        else
+            shift(&known, random, surrogates + drawn * stride);
     return pool_close(&pool);
 }
 
@@ -183,7 +196,7 @@ static void find_season(const struct timeline *timeline, const double *values, s
         }
 }
 
-enum status surrogates_draw(enum surrogate_kind kind, size_t period, size_t family,
+enum status surrogates_draw(enum surrogate_kind kind, size_t period, enum surrogate_family family,
                             const struct timeline *timeline, const double *values,
                             struct random *random, size_t count, double *surrogates) {
     const size_t rows = timeline->rows;
@@ -204,9 +217,9 @@ enum status surrogates_draw(enum surrogate_kind kind, size_t period, size_t fami
     }
     for (size_t first = 0, end; first < rows; first = end) {
         end = replicate_end(timeline, first);
-        pool_note(&pool, family == SURROGATE_SHIFTED
-                             ? draw_shifted(rest + first, end - first, random, count,
-                                            surrogates + first, rows)
+        pool_note(&pool, family == SURROGATE_SHIFTED || family == SURROGATE_TWINNED
+                             ? draw_spliced(rest + first, end - first, family == SURROGATE_TWINNED,
+                                            random, count, surrogates + first, rows)
                              : draw_phases(rest + first, end - first, family == SURROGATE_MIRRORED,
                                            random, count, surrogates + first, rows));
     }

@@ -20,14 +20,17 @@ enum surrogate_family {
     SURROGATE_WRAPPED,  /* the spectrum as it is; too rough for a series that drifts */
     SURROGATE_MIRRORED, /* that of the series and its mirror image; too irregular for a cycle */
     SURROGATE_SHIFTED, /* all phases turn in step, which keeps a nonlinear shape but cuts it once */
-    SURROGATE_FAMILIES,
+    SURROGATE_TWINNED, /* see edm/twins.h; a series that is too short for it is shifted */
 };
+
+/* A test takes both spectra, and one family that keeps the shape. */
+enum { SURROGATE_FAMILIES = 3 };
 
 static inline size_t surrogate_families(enum surrogate_kind kind) {
     return kind == SURROGATE_SHUFFLE ? 1 : SURROGATE_FAMILIES;
 }
 
 /* Writes `count` surrogates, one after the other. Only the seasonal kind needs a period. */
-enum status surrogates_draw(enum surrogate_kind kind, size_t period, size_t family,
+enum status surrogates_draw(enum surrogate_kind kind, size_t period, enum surrogate_family family,
                             const struct timeline *timeline, const double *values,
                             struct random *random, size_t count, double *surrogates);
