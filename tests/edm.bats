@@ -20,6 +20,10 @@ ramp() {
     seq 100
 }
 
+share_flagged() {
+    column p | awk '{ n += $1 <= 0.05 } END { print n / NR }'
+}
+
 logistic() {
     gen-dynamics --model logistic --rows "${1:-300}" "${@:2}"
 }
@@ -27,23 +31,29 @@ logistic() {
 @test "simplex matches pyEDM" {
     need_reference
     matches simplex_block3sp_E3 edm-simplex --columns x_t -E 3 --library 1:100 --predict 101:198 "$SERIES/block_3sp.csv"
-    matches simplex_block3sp_embedded edm-simplex --columns x_t,y_t,z_t --embedded --library 1:99 --predict 100:198 "$SERIES/block_3sp.csv"
+    matches simplex_block3sp_embedded edm-simplex --columns x_t,y_t,z_t --embedded --library 1:99 \
+        --predict 100:198 "$SERIES/block_3sp.csv"
     matches simplex_lorenz_exclusion edm-simplex --columns V1 --target V3 -E 4 --lag 2 --horizon 3 --exclusion 10 \
         --library 1:300 --predict 1:300 "$SERIES/LorenzData1000.csv"
     matches simplex_thrips_loo edm-simplex --columns Thrips_imaginis -E 3 "$SERIES/Thrips.csv"
     matches simplex_flow_ties edm-simplex -E 2 --library 351:600 --predict 351:600 "$SERIES"/S12CD*.csv
     edm-simplex -E 1:10 --library 1:100 --predict 201:500 --summary "$SERIES/TentMap.csv" >sweep.tsv
     same_column rho sweep.tsv "$EXPECTED/edm/rho_by_E_tentmap.tsv" 1e-9
-    equal "$(edm-simplex --library 1:100 --predict 201:500 --summary "$SERIES/TentMap.csv")" "$(where dimension 2 sweep.tsv)"
+    equal "$(edm-simplex --library 1:100 --predict 201:500 --summary "$SERIES/TentMap.csv")" \
+        "$(where dimension 2 sweep.tsv)"
 }
 
 @test "the S-map and multiview match pyEDM" {
     need_reference
-    matches smap_block3sp_coef edm-smap --columns x_t,y_t,z_t --embedded --theta 2 --predict 1:197 "$SERIES/block_3sp.csv"
-    matches smap_lorenz_split edm-smap --columns V1 -E 4 --theta 3 --library 1:300 --predict 401:500 --neighbors 295 "$SERIES/LorenzData1000.csv"
-    matches smap_paramecium_exclusion edm-smap --target didinium --embedded --theta 1.5 --exclusion 2 --predict 1:70 "$SERIES/paramecium_didinium.csv"
+    matches smap_block3sp_coef edm-smap --columns x_t,y_t,z_t --embedded --theta 2 --predict 1:197 \
+        "$SERIES/block_3sp.csv"
+    matches smap_lorenz_split edm-smap --columns V1 -E 4 --theta 3 --library 1:300 --predict 401:500 \
+        --neighbors 295 "$SERIES/LorenzData1000.csv"
+    matches smap_paramecium_exclusion edm-smap --target didinium --embedded --theta 1.5 --exclusion 2 \
+        --predict 1:70 "$SERIES/paramecium_didinium.csv"
     reference=$EXPECTED/edm/rho_by_theta_tentmapnoise.tsv
-    edm-smap -E 2 --theta "$(column theta "$reference" | paste -sd ,)" --library 1:300 --predict 1:299 --summary "$SERIES/TentMapNoise.csv" >sweep.tsv
+    edm-smap -E 2 --theta "$(column theta "$reference" | paste -sd ,)" \
+        --library 1:300 --predict 1:299 --summary "$SERIES/TentMapNoise.csv" >sweep.tsv
     same_column rho sweep.tsv "$reference" 1e-9
     views=(edm-multiview --columns 'x_t,y_t,z_t' -E 3 --library 1:100 --predict 101:197 "$SERIES/block_3sp.csv")
     matches multiview_block3sp "${views[@]}"
@@ -74,8 +84,9 @@ END
 
 @test "the cases that pyEDM's users reported" {
     ramp >ramp.tsv
-    near "$(edm-simplex -E 1 --horizon 0 --neighbors 5 --exclusion 10 --library 11:100 --predict 100 ramp.tsv | column predicted)" \
-        "$(awk 'BEGIN { for (j = 85; j < 90; j++) { w = exp((j - 100) / 11); sum += w * j; all += w } printf "%.15g", sum / all }')" 1e-12
+    edm-simplex -E 1 --horizon 0 --neighbors 5 --exclusion 10 --library 11:100 --predict 100 ramp.tsv >last.tsv
+    near "$(column predicted last.tsv)" "$(awk 'BEGIN { for (j = 85; j < 90; j++)
+        { w = exp((j - 100) / 11); sum += w * j; all += w } printf "%.15g", sum / all }')" 1e-12
     awk '{ print $1 "\t" (NR > 1 ? $1 : "y") }' ramp.tsv >two.tsv
     options=(-E 1 --horizon 0 --neighbors 10 --exclusion 20)
     near "$(edm-simplex "${options[@]}" --summary ramp.tsv | column rho)" 0.8993161744 1e-10
@@ -107,15 +118,25 @@ END
 }
 
 @test "the S-map recovers a linear rule, shares it among copies, and sees nonlinearity" {
-    awk 'BEGIN { print "x\tcopy\ty"; for (i = 0; i < 50; i++) printf "%.17g\t%.17g\t%.17g\n", sin(i), sin(i), 3 + 2 * sin(i) }' >linear.tsv
+    awk 'BEGIN { print "x\tcopy\ty";
+        for (i = 0; i < 50; i++) printf "%.17g\t%.17g\t%.17g\n", sin(i), sin(i), 3 + 2 * sin(i) }' >linear.tsv
     edm-smap --columns x,copy --target y --embedded --horizon 0 --theta 2 --predict 7 linear.tsv >fit.tsv
     near "$(column c0 fit.tsv)" 3 1e-9
     near "$(column c1 fit.tsv)" 1 1e-9
     near "$(column c2 fit.tsv)" 1 1e-9
+    edm-smap --columns x,copy --target y --embedded --horizon 0 --theta 2 --neighbors 9 linear.tsv >near.tsv
+    near "$(where row 7 near.tsv | column c2)" 1 1e-9
     logistic | edm-smap --columns x -E 1 --theta 0,8 --summary >skill.tsv
     between "$(where theta 0 skill.tsv | column rho)" 0 0.8
     between "$(where theta 8 skill.tsv | column rho)" 0.99 1
     equal "$(logistic | edm-smap --columns x -E 1 --predict 300 | column theta)" 9
+}
+
+@test "the S-map of rare events passes through the mean after each value, however small its weight" {
+    awk 'BEGIN { print "x"; for (i = 1; i <= 200; i++) print (i % 20 == 0 || i == 101) }' >rare.tsv
+    edm-smap -E 1 --theta 8 --library 1:190 --predict 195 rare.tsv >fit.tsv
+    near "$(column c0 fit.tsv)" "9 / 179" 1e-12
+    near "$(column c1 fit.tsv)" "1 / 10 - 9 / 179" 1e-9
 }
 
 @test "a vote of one view is its nearest neighbour" {
@@ -144,7 +165,8 @@ END
 }
 
 @test "a shared season passes for a link, until the null keeps it" {
-    awk 'BEGIN { srand(1); print "a\tb"; for (i = 0; i < 240; i++) print (i % 12 < 3) * 3 + rand() "\t" (i % 12 < 5) * i % 12 + rand() }' >seasons.tsv
+    awk 'BEGIN { srand(1); print "a\tb";
+        for (i = 0; i < 240; i++) print (i % 12 < 3) * 3 + rand() "\t" (i % 12 < 5) * i % 12 + rand() }' >seasons.tsv
     pair=(edm-ccm -q --cause a --effect b -E 3 --surrogates 199 --summary seasons.tsv)
     equal "$("${pair[@]}" --null shuffle | column p)" 0.005
     between "$("${pair[@]}" --null seasonal --period 12 | column p)" 0.011 1
@@ -179,10 +201,17 @@ independent_pairs() {
 @test "cross mapping flags at most 8% of independent autocorrelated series" {
     for kind in '100 0.7 0' '100 0.95 0' '100 1 0' '100 0.9 1'; do
         # shellcheck disable=SC2086
-        share=$(independent_pairs $kind | edm-ccm --sizes all --surrogates 99 | column p | awk '{ n += $1 <= 0.05 } END { print n / NR }')
+        share=$(independent_pairs $kind | edm-ccm --sizes all --surrogates 99 | share_flagged)
         echo "$kind: $share"
         between "$share" 0.01 0.08
     done
+}
+
+# bats test_tags=slow
+@test "cross mapping flags at most 8% of independent oscillators of one frequency" {
+    gen-dynamics --model mackey-glass --every 3 --rows 200 --spurious 1 --runs 1000 |
+        edm-ccm --sizes all --surrogates 99 >pairs.tsv
+    between "$(share_flagged <pairs.tsv)" 0.01 0.08
 }
 
 @test "bad input gets a message that names the cause" {
@@ -222,7 +251,8 @@ independent_pairs() {
 
 # bats test_tags=slow
 @test "causality: finds the links of its sample, and takes groups, gaps and labels that are markup" {
-    logistic 300 --spurious 2 --noise 0.02 | sed '1s/spurious_1/u/; 1s/spurious_2/v/' | cmp - "$ROOT/samples/coupled-maps.tsv"
+    logistic 300 --spurious 2 --noise 0.02 | sed '1s/spurious_1/u/; 1s/spurious_2/v/' |
+        cmp - "$ROOT/samples/coupled-maps.tsv"
     phasepipe causality
     equal "$(where link yes out/causality/links.tsv | cut -f 1,2 | tail -n +2 | sort | xargs)" "u v x y"
     equal "$(grep -c '<svg' out/causality/report.html)" 3

@@ -71,14 +71,10 @@ static void check_rows(const struct task *task) {
                        CCM_MOST_SURROGATE_VALUES);
     if (data->groups.count != 1)
         return;
-    struct problem problem = data->items->problem;
+    const struct problem problem = data->items->problem;
     const size_t lags = task->lags.count ? (size_t)task->lags.values[0] : 1;
-    const double *zeros = cli_allocate(problem.timeline.rows, sizeof(double));
-    problem.coordinates = &(struct coordinate){zeros, (lags - 1) * task->plan.lag};
-    problem.dimension = 1;
-    problem.target = zeros;
-    problem.horizon = (ptrdiff_t)task->horizons.values[0];
-    const size_t usable = embedding_census(&problem).library;
+    const size_t usable = embedding_most_library(problem, (lags - 1) * task->plan.lag,
+                                                 (ptrdiff_t)task->horizons.values[0]);
     const size_t needed = (problem.neighbors ? problem.neighbors : lags + 1) + 1;
     if (usable < needed)
         cli_fail(

@@ -1,5 +1,4 @@
 #include "edm/screen.h"
-#include "edm/significance.h"
 #include "format/edm_samples.h"
 #include "table/jobs.h"
 
@@ -34,24 +33,16 @@ static void screen_target(void *context, size_t job, struct output *output) {
     struct pool pool = {0};
     uint64_t seed;
     const struct samples samples = edm_samples_gather(input, job, &pool, &seed);
-    size_t *candidates = POOL_TAKE(&pool, count, size_t);
     struct screen_result *results = POOL_TAKE(&pool, count, struct screen_result);
-    double *p = POOL_TAKE(&pool, count, double);
-    double *q = POOL_TAKE(&pool, count, double);
     cli_check(pool.status);
-    for (size_t i = 0; i < count; i++)
-        candidates[i] = i + (i >= target);
-    cli_check(screen_run(&samples, &task->settings, target, candidates, count, seed, results));
-    for (size_t i = 0; i < count; i++)
-        p[i] = results[i].p;
-    cli_check(significance_adjust(p, count, q));
+    cli_check(screen_run(&samples, &task->settings, target, seed, results));
     for (size_t i = 0; i < count; i++) {
         const struct screen_result *own = &results[i];
         put_cells(output, groups_cells(&input->data.groups, input->jobs[job].group));
         put_text(output, edm_samples_name(input, target));
-        put_text(output, edm_samples_name(input, candidates[i]));
-        put_reals(output, (double[]){own->delta_nrmse, own->wilcoxon_p, p[i], q[i], own->delta_sd},
-                  5);
+        put_text(output, edm_samples_name(input, i + (i >= target)));
+        put_reals(output,
+                  (double[]){own->delta_nrmse, own->wilcoxon_p, own->p, own->q, own->delta_sd}, 5);
         end_row(output);
     }
     pool_close(&pool);

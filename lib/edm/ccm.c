@@ -2,6 +2,7 @@
 
 #include "edm/cross_map.h"
 #include "edm/simplex.h"
+#include "edm/values.h"
 
 #include <math.h>
 

@@ -17,9 +17,6 @@ struct targets targets_create(size_t rows, size_t count, struct pool *pool);
 /* Stores a series. Threads may set different ones at once. */
 void targets_set(const struct targets *targets, size_t index, const double *values);
 
-/* Marks which of `points` the library of this size and number holds. */
-void cross_map_library(size_t points, size_t size, uint64_t seed, size_t sample, uint8_t *holds);
-
 struct correlation {
     double mean, deviation; /* over the libraries that gave one */
 };

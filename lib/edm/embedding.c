@@ -23,6 +23,12 @@ static size_t longest_lag(const struct problem *problem) {
     return longest;
 }
 
+/* Whether one range of the library holds a row with its oldest lag and its target. */
+static bool in_library(const struct problem *problem, size_t oldest, size_t row, size_t ahead) {
+    return ranges_hold(problem->library, &problem->timeline, ahead < oldest ? ahead : oldest,
+                       ahead > row ? ahead : row);
+}
+
 struct role {
     bool serves, asks;
     double target;
@@ -39,9 +45,7 @@ static inline struct role role_of(const struct problem *problem, size_t reach, s
         if (isnan(problem->coordinates[k].values[row - problem->coordinates[k].lag]))
             return role;
     role.asks = ranges_hold(problem->predict, timeline, row, row);
-    role.serves = !isnan(role.target) &&
-                  ranges_hold(problem->library, timeline, ahead < oldest ? ahead : oldest,
-                              ahead > row ? ahead : row);
+    role.serves = !isnan(role.target) && in_library(problem, oldest, row, ahead);
     return role;
 }
 
@@ -54,6 +58,16 @@ struct census embedding_census(const struct problem *problem) {
         census.queries += role.asks;
     }
     return census;
+}
+
+size_t embedding_most_library(struct problem problem, size_t reach, ptrdiff_t horizon) {
+    size_t count = 0;
+    for (size_t row = 0; row < problem.timeline.rows; row++) {
+        const size_t oldest = timeline_step(&problem.timeline, row, -(ptrdiff_t)reach);
+        const size_t ahead = timeline_step(&problem.timeline, row, horizon);
+        count += oldest != NO_ROW && ahead != NO_ROW && in_library(&problem, oldest, row, ahead);
+    }
+    return count;
 }
 
 static struct points gather(const struct problem *problem, const uint32_t *rows, size_t count,
@@ -93,6 +107,21 @@ struct embedding embed(const struct problem *problem, struct pool *pool) {
     return pool->status == STATUS_OK ? embedding : (struct embedding){0};
 }
 
+struct points points_pick(const struct points *points, const uint32_t *picks, size_t count,
+                          struct pool *pool) {
+    if (count == points->count)
+        return *points;
+    const size_t dimension = points->dimension;
+    double *values = POOL_TAKE(pool, count * dimension, double);
+    uint32_t *ids = POOL_TAKE(pool, count, uint32_t);
+    for (size_t i = 0; i < count && pool->status == STATUS_OK; i++) {
+        for (size_t k = 0; k < dimension; k++)
+            values[i * dimension + k] = points->values[picks[i] * dimension + k];
+        ids[i] = points->ids[picks[i]];
+    }
+    return (struct points){count, dimension, values, ids};
+}
+
 static size_t count_before(const struct points *points, size_t row) {
     size_t low = 0;
     for (size_t high = points->count; low < high;) {
@@ -105,34 +134,7 @@ static size_t count_before(const struct points *points, size_t row) {
     return low;
 }
 
-void embedding_excluded(const struct points *library, size_t row, size_t exclusion, size_t *first,
-                        size_t *end) {
-    *first = count_before(library, row > exclusion ? row - exclusion : 0);
-    *end = count_before(library, row + exclusion + 1);
-}
-
-bool values_vary(const double *values, size_t count) {
-    double seen = NAN;
-    for (size_t i = 0; i < count; i++) {
-        if (values[i] < seen || values[i] > seen)
-            return true;
-        seen = isnan(seen) ? values[i] : seen;
-    }
-    return false;
-}
-
-void standardize(double *values, size_t count, size_t basis) {
-    double known = 0;
-    double sum = 0;
-    for (size_t i = 0; i < basis; i++) {
-        known += !isnan(values[i]);
-        sum += isnan(values[i]) ? 0 : values[i];
-    }
-    const double mean = known > 0 ? sum / known : 0;
-    double squares = 0;
-    for (size_t i = 0; i < basis; i++)
-        squares += isnan(values[i]) ? 0 : (values[i] - mean) * (values[i] - mean);
-    const double scale = values_vary(values, basis) ? sqrt(known / squares) : 0;
-    for (size_t i = 0; i < count; i++)
-        values[i] = (values[i] - mean) * scale;
+struct stretch embedding_excluded(const struct points *library, size_t row, size_t exclusion) {
+    return (struct stretch){count_before(library, row > exclusion ? row - exclusion : 0),
+                            count_before(library, row + exclusion + 1)};
 }

@@ -78,13 +78,15 @@ struct census {
 };
 struct census embedding_census(const struct problem *problem);
 
-/* The points of `library` whose ids are within `exclusion` of `row`, as first .. end - 1. */
-void embedding_excluded(const struct points *library, size_t row, size_t exclusion, size_t *first,
-                        size_t *end);
+/* The library rows that series without gaps would give, if their longest lag is `reach`. */
+size_t embedding_most_library(struct problem problem, size_t reach, ptrdiff_t horizon);
 
-/* Shifts and scales to mean 0 and standard deviation 1 over the first `basis` of `count` values.
- * Missing values stay missing, and a constant becomes 0. */
-void standardize(double *values, size_t count, size_t basis);
+/* Those of the points that `picks` names, which rise. */
+struct points points_pick(const struct points *points, const uint32_t *picks, size_t count,
+                          struct pool *pool);
 
-/* Whether the values that are not missing differ at all. */
-bool values_vary(const double *values, size_t count);
+/* The points of `library` whose ids are within `exclusion` of `row`. */
+struct stretch {
+    size_t first, end;
+};
+struct stretch embedding_excluded(const struct points *library, size_t row, size_t exclusion);

@@ -1,5 +1,6 @@
 #include "edm/samples.h"
 
+#include "edm/values.h"
 #include "num/simd.h"
 
 #include <string.h>
@@ -41,20 +42,19 @@ struct samples samples_gather(const struct problem *problem, struct pool *pool) 
         double *column = samples_column(&samples, k);
         for (size_t i = 0; i < samples.count; i++)
             column[i] = (i < samples.learning ? library : queries)->values[picks[i] * columns + k];
-        standardize(column, samples.count, samples.learning);
+        values_standardize(column, samples.count, samples.learning);
     }
-    standardize(samples.response, samples.count, samples.learning);
+    values_standardize(samples.response, samples.count, samples.learning);
     pool_close(&own);
     return samples;
 }
 
-enum status samples_skill(const struct samples *samples, const double *const *columns,
-                          size_t dimension, bool held_out, struct skill *skill) {
+enum status samples_predict(const struct samples *samples, const double *const *columns,
+                            size_t dimension, bool held_out, double *predicted) {
     const size_t first = held_out ? samples->learning : 0;
     const size_t end = held_out ? samples->count : samples->learning;
     struct pool pool = {0};
     double *values = POOL_TAKE(&pool, end * dimension, double);
-    double *predicted = POOL_TAKE(&pool, end - first, double);
     if (pool.status != STATUS_OK)
         return pool_close(&pool);
     for (size_t k = 0; k < dimension; k++)
@@ -67,39 +67,51 @@ enum status samples_skill(const struct samples *samples, const double *const *co
         samples->response + first};
     pool_note(&pool,
               simplex_predict(&embedding, dimension + 1, samples->exclusion, predicted, NULL));
-    *skill = skill_of(embedding.observed, predicted, end - first);
     return pool_close(&pool);
 }
 
-VECTORIZED static void project(const struct samples *samples, const bool *allowed,
-                               struct random *random, double *mixture) {
-    for (size_t k = 0; k < samples->columns; k++) {
-        const double weight = random_normal(random);
-        if (allowed[k])
-            simd_add_scaled(mixture, weight, samples_column(samples, k), samples->count);
-    }
-    standardize(mixture, samples->count, samples->learning);
-}
-
-enum status samples_mix(const struct samples *samples, enum mixture_kind kind, const bool *allowed,
-                        struct random random, size_t count, double *mixtures) {
-    const size_t rows = samples->count;
-    memset(mixtures, 0, count * rows * sizeof *mixtures);
-    if (kind == MIXTURE_PROJECT) {
-        for (size_t i = 0; i < count; i++)
-            project(samples, allowed, &random, mixtures + i * rows);
-        return STATUS_OK;
-    }
+enum status samples_skill(const struct samples *samples, const double *const *columns,
+                          size_t dimension, bool held_out, struct skill *skill) {
+    const size_t first = held_out ? samples->learning : 0;
+    const size_t count = held_out ? samples->count - first : samples->learning;
     struct pool pool = {0};
-    uint32_t *order = POOL_TAKE(&pool, samples->columns, uint32_t);
-    if (!order)
+    double *predicted = POOL_TAKE(&pool, count, double);
+    if (!predicted)
         return pool_close(&pool);
-    for (size_t k = 0; k < samples->columns; k++)
-        order[k] = (uint32_t)k;
-    random_shuffle(&random, order, samples->columns);
-    for (size_t k = 0, taken = 0; k < samples->columns && taken < count; k++)
-        if (allowed[order[k]])
-            memcpy(mixtures + taken++ * rows, samples_column(samples, order[k]),
-                   rows * sizeof *mixtures);
+    pool_note(&pool, samples_predict(samples, columns, dimension, held_out, predicted));
+    *skill = skill_of(samples->response + first, predicted, count);
     return pool_close(&pool);
+}
+
+struct mixer samples_mixer(const struct samples *samples, enum mixture_kind kind, size_t count,
+                           struct random random, struct pool *pool) {
+    struct mixer mixer = {count, NULL, NULL};
+    if (kind == MIXTURE_PROJECT)
+        mixer.weights = POOL_TAKE(pool, count * samples->columns, double);
+    else
+        mixer.order = POOL_TAKE(pool, samples->columns, uint32_t);
+    for (size_t i = 0; i < count * samples->columns && mixer.weights; i++)
+        mixer.weights[i] = random_normal(&random);
+    for (size_t k = 0; k < samples->columns && mixer.order; k++)
+        mixer.order[k] = (uint32_t)k;
+    if (mixer.order)
+        random_shuffle(&random, mixer.order, samples->columns);
+    return mixer;
+}
+
+VECTORIZED void samples_mix(const struct samples *samples, const struct mixer *mixer,
+                            const bool *allowed, double *mixtures) {
+    const size_t rows = samples->count;
+    memset(mixtures, 0, mixer->count * rows * sizeof *mixtures);
+    for (size_t i = 0; i < mixer->count && mixer->weights; i++) {
+        for (size_t k = 0; k < samples->columns; k++)
+            if (allowed[k])
+                simd_add_scaled(mixtures + i * rows, mixer->weights[i * samples->columns + k],
+                                samples_column(samples, k), rows);
+        values_standardize(mixtures + i * rows, rows, samples->learning);
+    }
+    for (size_t k = 0, taken = 0; k < samples->columns && taken < mixer->count && mixer->order; k++)
+        if (allowed[mixer->order[k]])
+            memcpy(mixtures + taken++ * rows, samples_column(samples, mixer->order[k]),
+                   rows * sizeof *mixtures);
 }

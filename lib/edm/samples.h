@@ -17,19 +17,41 @@ static inline double *samples_column(const struct samples *samples, size_t colum
     return samples->values + column * samples->count;
 }
 
+/* The learning rows that may not serve one of them. */
+static inline struct stretch samples_excluded(const struct samples *samples, size_t row) {
+    const struct points learning = {.count = samples->learning, .ids = samples->rows};
+    return samples->exclusion
+               ? embedding_excluded(&learning, samples->rows[row], samples->exclusion)
+               : (struct stretch){row, row + 1};
+}
+
 /* The problem's coordinates become the columns, and its target the response. Its predicted rows, if
  * it names any, are held out, and their targets are kept out of the library. */
 struct samples samples_gather(const struct problem *problem, struct pool *pool);
 
-/* Simplex skill from `dimension` columns of samples->count values: on the held-out rows, or else
- * on the learning rows, leaving one out. */
+/* Simplex estimates from `dimension` columns of samples->count values: of the held-out rows, or
+ * else of the learning rows, leaving one out. */
+enum status samples_predict(const struct samples *samples, const double *const *columns,
+                            size_t dimension, bool held_out, double *predicted);
+
+/* The skill of those estimates. */
 enum status samples_skill(const struct samples *samples, const double *const *columns,
                           size_t dimension, bool held_out, struct skill *skill);
 
 enum mixture_kind { MIXTURE_PROJECT, MIXTURE_SELECT };
 
-/* Writes `count` standardised coordinates made of the columns that are `allowed`: their sums with
- * Gaussian weights, or a random choice of them, and zeros once they run out. The weights and the
- * order of choice depend only on the stream, not on what is allowed. */
-enum status samples_mix(const struct samples *samples, enum mixture_kind kind, const bool *allowed,
-                        struct random random, size_t count, double *mixtures);
+/* One draw of `count` coordinates: Gaussian weights of the columns, or an order to choose them in.
+ */
+struct mixer {
+    size_t count;
+    double *weights; /* per coordinate and column, or NULL */
+    uint32_t *order; /* or NULL */
+};
+
+struct mixer samples_mixer(const struct samples *samples, enum mixture_kind kind, size_t count,
+                           struct random random, struct pool *pool);
+
+/* Writes the standardised coordinates, from the columns that are `allowed`. If there are too few of
+ * those to choose from, the last coordinates are zero. */
+void samples_mix(const struct samples *samples, const struct mixer *mixer, const bool *allowed,
+                 double *mixtures);

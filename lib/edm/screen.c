@@ -2,16 +2,20 @@
 
 #include "edm/screen_test.h"
 #include "edm/significance.h"
+#include "edm/values.h"
 #include "num/stats.h"
 
 #include <math.h>
-#include <string.h>
+
+static size_t candidate_at(const struct screen *screen, size_t index) {
+    return index + (index >= screen->target);
+}
 
 /* Writes one draw's differences in NRMSE, `projections` apart. */
 static enum status compare_draw(const struct screen *screen, size_t draw, double *differences) {
     const struct samples *samples = screen->samples;
     const size_t rows = samples->count;
-    const size_t count = screen->count;
+    const size_t count = samples->columns - 1;
     const bool replace = screen->settings->reference == SCREEN_REPLACE;
     struct pool pool = {0};
     const struct trials trials = trials_create(rows, replace ? 2 * count : count, &pool);
@@ -19,19 +23,18 @@ static enum status compare_draw(const struct screen *screen, size_t draw, double
     double *nrmse = POOL_TAKE(&pool, 2 * count, double);
     bool *allowed = POOL_TAKE(&pool, samples->columns, bool);
     uint32_t *order = POOL_TAKE(&pool, rows, uint32_t);
+    const struct mixer mixer = mixer_of(screen, draw, &pool);
     if (pool.status != STATUS_OK)
         return pool_close(&pool);
     for (size_t k = 0; k < samples->columns; k++)
         allowed[k] = k != screen->target;
-    pool_note(&pool, samples_mix(samples, screen->settings->coordinates, allowed,
-                                 random_stream(screen->seed, "mixtures", "", draw),
-                                 mixture_count(screen), mixtures));
+    samples_mix(samples, &mixer, allowed, mixtures);
     struct random random = random_stream(screen->seed, "reference", "", draw);
     for (size_t row = 0; row < rows; row++)
         order[row] = (uint32_t)row;
     random_shuffle(&random, order, rows);
     for (size_t i = 0; i < count; i++) {
-        const double *values = samples_column(samples, screen->candidates[i]);
+        const double *values = samples_column(samples, candidate_at(screen, i));
         trials_set(&trials, i, values, NULL);
         if (replace)
             trials_set(&trials, count + i, values, order);
@@ -50,10 +53,10 @@ static enum status compare_draw(const struct screen *screen, size_t draw, double
 static enum status conclude(const struct screen *screen, size_t index, double *differences,
                             struct screen_result *result) {
     const size_t draws = screen->settings->projections;
-    const size_t candidate = screen->candidates[index];
+    const size_t candidate = candidate_at(screen, index);
     const struct samples *samples = screen->samples;
     const struct moments moments = stats_moments(differences, draws, 1);
-    *result = (struct screen_result){NAN, NAN, NAN, NAN};
+    *result = (struct screen_result){NAN, NAN, NAN, NAN, NAN};
     if (isnan(moments.mean) || !values_vary(samples_column(samples, candidate), samples->count))
         return STATUS_OK;
     const enum status status = significance_wilcoxon(differences, draws, &result->wilcoxon_p);
@@ -64,41 +67,39 @@ static enum status conclude(const struct screen *screen, size_t index, double *d
                : status;
 }
 
-enum status screen_run(const struct samples *samples, const struct screen_settings *settings,
-                       size_t target, const size_t *candidates, size_t count, uint64_t seed,
-                       struct screen_result *results) {
-    const size_t draws = settings->projections;
-    const size_t rows = samples->count;
+static enum status adjust(struct screen_result *results, size_t count) {
     struct pool pool = {0};
-    const struct screen screen = {samples,
-                                  settings,
-                                  target,
-                                  candidates,
-                                  count,
-                                  seed,
-                                  POOL_TAKE(&pool, samples->columns * rows, double),
-                                  POOL_TAKE(&pool, rows, double)};
+    double *p = POOL_TAKE(&pool, 2 * count, double);
+    if (!p)
+        return pool_close(&pool);
+    for (size_t i = 0; i < count; i++)
+        p[i] = results[i].p;
+    pool_note(&pool, significance_adjust(p, count, p + count));
+    for (size_t i = 0; i < count; i++)
+        results[i].q = p[count + i];
+    return pool_close(&pool);
+}
+
+enum status screen_run(const struct samples *samples, const struct screen_settings *settings,
+                       size_t target, uint64_t seed, struct screen_result *results) {
+    const size_t count = samples->columns - 1;
+    const size_t draws = settings->projections;
+    struct pool pool = {0};
+    struct screen screen = {
+        .samples = samples, .settings = settings, .target = target, .seed = seed};
     double *differences = POOL_TAKE(&pool, count * draws, double);
+    if (settings->permutations)
+        screen_prepare_tests(&screen, &pool);
     if (pool.status != STATUS_OK)
         return pool_close(&pool);
-    memcpy(screen.response_ranks, samples->response, rows * sizeof(double));
-    pool_note(&pool, significance_rank(screen.response_ranks, rows));
-    standardize(screen.response_ranks, rows, rows);
-    memcpy(screen.ranks, samples->values, samples->columns * rows * sizeof(double));
     bool failed = false;
-#pragma omp parallel reduction(| : failed)
-    {
-#pragma omp for schedule(dynamic)
-        for (size_t k = 0; k < (settings->permutations ? samples->columns : 0); k++)
-            failed |= significance_rank(screen.ranks + k * rows, rows) != STATUS_OK;
-#pragma omp for schedule(dynamic)
-        for (size_t draw = 0; draw < draws; draw++)
-            failed |= compare_draw(&screen, draw, differences + draw) != STATUS_OK;
-    }
+#pragma omp parallel for schedule(dynamic) reduction(| : failed)
+    for (size_t draw = 0; draw < draws; draw++)
+        failed |= compare_draw(&screen, draw, differences + draw) != STATUS_OK;
     const size_t ready = failed ? 0 : count;
 #pragma omp parallel for schedule(dynamic) reduction(| : failed)
     for (size_t i = 0; i < ready; i++)
         failed |= conclude(&screen, i, differences + i * draws, &results[i]) != STATUS_OK;
-    pool_note(&pool, failed ? STATUS_NO_MEMORY : STATUS_OK);
+    pool_note(&pool, failed ? STATUS_NO_MEMORY : adjust(results, count));
     return pool_close(&pool);
 }

@@ -20,16 +20,14 @@ struct screen_settings {
 struct screen_result {
     double delta_nrmse, delta_sd; /* median and standard deviation over the draws */
     double wilcoxon_p;
-    double p; /* NaN without permutations */
+    double p, q; /* NaN without permutations; q is adjusted for the candidates */
 };
 
-/* Screens the `count` columns in `candidates`. `target` is the target's column, which is in no
- * mixture. A candidate's result does not depend on which others are screened.
+/* Screens every column but the target's, which is in no mixture, and writes their results in turn.
  *
  * The paper compares with a shuffled candidate. That adds more noise than the real one whenever the
  * mixtures hold the candidate or its relatives, whatever the target is. So p leaves those out of
  * the mixtures, which makes the permutations exchangeable with the data. It stops early once ten
  * have done as well (Besag and Clifford 1991). */
 enum status screen_run(const struct samples *samples, const struct screen_settings *settings,
-                       size_t target, const size_t *candidates, size_t count, uint64_t seed,
-                       struct screen_result *results);
+                       size_t target, uint64_t seed, struct screen_result *results);

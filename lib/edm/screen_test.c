@@ -2,28 +2,43 @@
 
 #include "edm/significance.h"
 #include "edm/surrogate.h"
+#include "edm/values.h"
 
 #include <gsl/gsl_sort.h>
 #include <math.h>
 #include <string.h>
 
-enum {
+enum { ENOUGH_AS_GOOD = 10, FIRST_ROUND = 3 * ROUGH_LANES, LARGEST_ROUND = 8 * FIRST_ROUND };
 
-    ENOUGH_AS_GOOD = 10,
-    FIRST_ROUND = 3 * TRIAL_LANES,
-    LARGEST_ROUND = 8 * FIRST_ROUND
-};
+/* Twins would cost this test power, and it holds its level without them. */
+static const enum surrogate_family FAMILIES[SURROGATE_FAMILIES] = {
+    SURROGATE_WRAPPED, SURROGATE_MIRRORED, SURROGATE_SHIFTED};
 
 /* The permutation test is exact with any number of draws. More add power, which few rows need. */
 static size_t test_draws(const struct screen *screen) {
     const size_t draws = mixture_count(screen) ? 1 + 800 / screen->samples->count : 1;
-    return draws < 8 ? draws : 8;
+    return draws < SCREEN_MOST_TEST_DRAWS ? draws : SCREEN_MOST_TEST_DRAWS;
 }
 
-static double autocorrelation(const struct screen *screen, size_t column) {
-    const size_t rows = screen->samples->count;
-    const double *ranks = screen->ranks + column * rows;
-    return skill_of(ranks, ranks + 1, rows - 1).rho;
+void screen_prepare_tests(struct screen *screen, struct pool *pool) {
+    const struct samples *samples = screen->samples;
+    const size_t rows = samples->count;
+    screen->ranks = POOL_TAKE(pool, samples->columns * rows, double);
+    screen->autocorrelations = POOL_TAKE(pool, samples->columns, double);
+    screen->response_ranks = POOL_TAKE(pool, rows, double);
+    for (size_t draw = 0; draw < test_draws(screen); draw++)
+        screen->mixers[draw] = mixer_of(screen, draw, pool);
+    if (pool->status != STATUS_OK)
+        return;
+    memcpy(screen->response_ranks, samples->response, rows * sizeof(double));
+    pool_note(pool, significance_rank(screen->response_ranks, rows));
+    values_standardize(screen->response_ranks, rows, rows);
+    for (size_t k = 0; k < samples->columns; k++) {
+        double *ranks = screen->ranks + k * rows;
+        memcpy(ranks, samples_column(samples, k), rows * sizeof *ranks);
+        pool_note(pool, significance_rank(ranks, rows));
+        screen->autocorrelations[k] = skill_of(ranks, ranks + 1, rows - 1).rho;
+    }
 }
 
 /* Writes the test's sets of mixtures without the candidate and its relatives. If that leaves no
@@ -35,9 +50,9 @@ static enum status mix_strangers(const struct screen *screen, size_t candidate, 
     bool *allowed = POOL_TAKE(&pool, samples->columns, bool);
     bool any = false;
     /* Autocorrelated columns hold fewer independent rows (Bartlett 1935). */
-    const double own_memory = autocorrelation(screen, candidate);
+    const double own_memory = screen->autocorrelations[candidate];
     for (size_t k = 0; k < samples->columns && allowed; k++) {
-        const double memory = fmax(own_memory * autocorrelation(screen, k), 0);
+        const double memory = fmax(own_memory * screen->autocorrelations[k], 0);
         allowed[k] =
             k != screen->target && k != candidate &&
             !significance_related(screen->ranks + candidate * rows, screen->ranks + k * rows, rows,
@@ -47,8 +62,7 @@ static enum status mix_strangers(const struct screen *screen, size_t candidate, 
     for (size_t draw = 0; draw < test_draws(screen) && allowed && mixture_count(screen); draw++) {
         double *own = mixtures + draw * mixture_count(screen) * rows;
         struct random random = random_stream(screen->seed, "mixtures", "", draw);
-        pool_note(&pool, samples_mix(samples, screen->settings->coordinates, allowed, random,
-                                     mixture_count(screen), own));
+        samples_mix(samples, &screen->mixers[draw], allowed, own);
         for (size_t row = 0; row < rows && !any; row++)
             own[row] = random_normal(&random);
     }
@@ -62,7 +76,7 @@ struct test {
     const double *values, *sorted; /* of the candidate */
     const double *mixtures;
     enum surrogate_kind kind;
-    size_t family;
+    enum surrogate_family family;
     struct random random;
 };
 
@@ -72,7 +86,7 @@ static void fill_trials(struct test *test, const struct trials *trials, size_t f
                         struct pool *pool) {
     const size_t rows = trials->rows;
     double *drawn = POOL_TAKE(pool, (trials->count - first) * rows, double);
-    size_t *order = POOL_TAKE(pool, rows, size_t);
+    uint32_t *order = POOL_TAKE(pool, rows, uint32_t);
     if (pool->status != STATUS_OK)
         return;
     pool_note(pool, surrogates_draw(test->kind, 0, test->family, &(struct timeline){.rows = rows},
@@ -80,7 +94,7 @@ static void fill_trials(struct test *test, const struct trials *trials, size_t f
     trials_set(trials, 0, test->values, NULL);
     for (size_t trial = first; trial < trials->count; trial++, drawn += rows) {
         if (test->kind == SURROGATE_PHASE && test->family == SURROGATE_WRAPPED) {
-            gsl_sort_index(order, drawn, 1, rows);
+            pool_note(pool, significance_order(drawn, rows, order));
             for (size_t i = 0; i < rows; i++)
                 drawn[order[i]] = test->sorted[i];
         }
@@ -144,7 +158,6 @@ enum status screen_test(const struct screen *screen, size_t candidate, double *p
     struct pool pool = {0};
     double *mixtures = POOL_TAKE(&pool, test_draws(screen) * mixture_count(screen) * rows, double);
     double *sorted = POOL_TAKE(&pool, rows, double);
-
     if (pool.status != STATUS_OK)
         return pool_close(&pool);
     struct test test = {screen,
@@ -153,14 +166,14 @@ enum status screen_test(const struct screen *screen, size_t candidate, double *p
                         sorted,
                         mixtures,
                         serial ? SURROGATE_PHASE : SURROGATE_SHUFFLE,
-                        0,
+                        FAMILIES[0],
                         random_stream(screen->seed, "permutations", "", candidate)};
     test.samples.response = screen->response_ranks;
-
     gsl_sort(memcpy(sorted, test.values, rows * sizeof *sorted), 1, rows);
     pool_note(&pool, mix_strangers(screen, candidate, mixtures));
     *p = 0;
-    for (; test.family < surrogate_families(test.kind) && pool.status == STATUS_OK; test.family++) {
+    for (size_t i = 0; i < surrogate_families(test.kind) && pool.status == STATUS_OK; i++) {
+        test.family = FAMILIES[i];
         double own = 1;
         pool_note(&pool, run_test(&test, &own));
         *p = fmax(*p, own);

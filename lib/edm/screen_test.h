@@ -3,15 +3,18 @@
 
 #include "edm/screen.h"
 
+enum { SCREEN_MOST_TEST_DRAWS = 8 };
+
 struct screen {
     const struct samples *samples;
     const struct screen_settings *settings;
     size_t target;
-    const size_t *candidates;
-    size_t count;
     uint64_t seed;
-    double *ranks;          /* of each column */
-    double *response_ranks; /* standardised */
+
+    /* What the tests of all candidates share. */
+    double *ranks, *autocorrelations; /* of each column; the second of its ranks */
+    double *response_ranks;           /* standardised */
+    struct mixer mixers[SCREEN_MOST_TEST_DRAWS];
 };
 
 /* The coordinates that a candidate joins. */
@@ -32,5 +35,13 @@ static inline struct shared share(const struct screen *screen, const double *mix
         shared.columns[shared.count++] = samples_column(screen->samples, screen->target);
     return shared;
 }
+
+static inline struct mixer mixer_of(const struct screen *screen, size_t draw, struct pool *pool) {
+    return samples_mixer(screen->samples, screen->settings->coordinates, mixture_count(screen),
+                         random_stream(screen->seed, "mixtures", "", draw), pool);
+}
+
+/* Fills in what the tests share. */
+void screen_prepare_tests(struct screen *screen, struct pool *pool);
 
 enum status screen_test(const struct screen *screen, size_t candidate, double *p);

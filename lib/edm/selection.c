@@ -1,5 +1,6 @@
 #include "edm/selection.h"
 
+#include "edm/contest.h"
 #include "edm/subset.h"
 #include "num/stats.h"
 
@@ -12,6 +13,7 @@ struct selection {
     uint64_t seed;
     size_t chosen_count, open_count;
     const double *chosen[TRIAL_MOST_DIMENSION];
+    size_t chosen_columns[TRIAL_MOST_DIMENSION];
     size_t *open; /* the candidates */
     bool *mixed;  /* the columns that go into mixtures */
 };
@@ -28,9 +30,10 @@ static void add_mixtures(const struct selection *selection, size_t draw, const d
     double *mixtures = POOL_TAKE(pool, (end - first) * rows, double);
     if (!mixtures)
         return;
-    pool_note(pool, samples_mix(selection->samples, MIXTURE_PROJECT, selection->mixed,
-                                random_stream(selection->seed, "mixtures", "", draw), end - first,
-                                mixtures));
+    const struct mixer mixer =
+        samples_mixer(selection->samples, MIXTURE_PROJECT, end - first,
+                      random_stream(selection->seed, "mixtures", "", draw), pool);
+    samples_mix(selection->samples, &mixer, selection->mixed, mixtures);
     for (size_t i = first; i < end; i++)
         columns[i] = mixtures + (i - first) * rows;
 }
@@ -103,28 +106,10 @@ static enum status best_among_mixtures(const struct selection *selection, size_t
 
 /* The rank of the subset of `size` candidates that does best beside the chosen columns. */
 static enum status best_subset(const struct selection *selection, size_t size, size_t *best) {
-    const size_t count = (size_t)subset_count(selection->open_count, size);
-    double least = INFINITY;
-    bool failed = false;
-#pragma omp parallel for schedule(dynamic) reduction(| : failed)
-    for (size_t rank = 0; rank < count; rank++) {
-        size_t members[TRIAL_MOST_DIMENSION];
-        const double *columns[TRIAL_MOST_DIMENSION];
-        subset_at(selection->open_count, size, rank, members);
-        memcpy(columns, selection->chosen, sizeof columns);
-        for (size_t i = 0; i < size; i++)
-            columns[selection->chosen_count + i] =
-                samples_column(selection->samples, selection->open[members[i]]);
-        struct skill skill = {0};
-        failed |= samples_skill(selection->samples, columns, selection->chosen_count + size, false,
-                                &skill) != STATUS_OK;
-#pragma omp critical(best_subset)
-        if (skill.nrmse < least || (skill.nrmse == least && rank < *best)) {
-            least = skill.nrmse;
-            *best = rank;
-        }
-    }
-    return failed ? STATUS_NO_MEMORY : STATUS_OK;
+    return contest_run(&(struct contest){selection->samples, selection->chosen_columns,
+                                         selection->open, selection->chosen_count,
+                                         selection->open_count, size},
+                       best);
 }
 
 static enum status keep_best_subset(struct selection *selection) {
@@ -142,6 +127,7 @@ static enum status keep_best_subset(struct selection *selection) {
 static enum status choose(struct selection *selection, size_t place, struct selection_step *step) {
     const struct samples *samples = selection->samples;
     const size_t column = selection->open[place];
+    selection->chosen_columns[selection->chosen_count] = column;
     selection->chosen[selection->chosen_count++] = samples_column(samples, column);
     memmove(selection->open + place, selection->open + place + 1,
             (--selection->open_count - place) * sizeof *selection->open);
@@ -162,7 +148,6 @@ enum status selection_run(const struct samples *samples, const struct selection_
                                   .dimension = dimension,
                                   .projections = settings->projections,
                                   .seed = seed,
-
                                   .open = POOL_TAKE(&pool, samples->columns, size_t),
                                   .mixed = POOL_TAKE(&pool, samples->columns, bool)};
     if (pool.status != STATUS_OK)

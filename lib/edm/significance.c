@@ -2,17 +2,23 @@
 
 #include "edm/pool.h"
 #include "edm/skill.h"
+#include "num/sort.h"
 
 #include <gsl/gsl_cdf.h>
-#include <gsl/gsl_sort.h>
 #include <math.h>
 
 enum { MOST_BINS = 6 };
 static const double LEVEL = 0.01;
 
+enum status significance_order(const double *values, size_t count, uint32_t *order) {
+    for (size_t i = 0; i < count; i++)
+        order[i] = (uint32_t)i;
+    return sort_by_value(order, count, values);
+}
+
 enum status significance_adjust(const double *p, size_t count, double *q) {
     struct pool pool = {0};
-    size_t *order = POOL_TAKE(&pool, count, size_t);
+    uint32_t *order = POOL_TAKE(&pool, count, uint32_t);
     if (!order)
         return pool_close(&pool);
     size_t tests = 0;
@@ -20,7 +26,7 @@ enum status significance_adjust(const double *p, size_t count, double *q) {
         q[i] = isnan(p[i]) ? INFINITY : p[i];
         tests += isnan(p[i]) ? 0 : 1;
     }
-    gsl_sort_index(order, q, 1, count);
+    pool_note(&pool, significance_order(q, count, order));
     double least = 1;
     for (size_t rank = count; rank > 0; rank--) {
         least = fmin(least, q[order[rank - 1]] * (double)tests / (double)rank);
@@ -31,10 +37,10 @@ enum status significance_adjust(const double *p, size_t count, double *q) {
 
 enum status significance_rank(double *values, size_t count) {
     struct pool pool = {0};
-    size_t *order = POOL_TAKE(&pool, count, size_t);
+    uint32_t *order = POOL_TAKE(&pool, count, uint32_t);
     if (!order)
         return pool_close(&pool);
-    gsl_sort_index(order, values, 1, count);
+    pool_note(&pool, significance_order(values, count, order));
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && (end == first || values[order[end]] == values[order[first]]))
             end++;

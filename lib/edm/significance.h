@@ -14,6 +14,9 @@ enum status significance_adjust(const double *p, size_t count, double *q);
  * continuity correction. Zeros are left out. */
 enum status significance_wilcoxon(const double *differences, size_t count, double *p);
 
+/* Writes the places of the values, from the lowest to the highest. */
+enum status significance_order(const double *values, size_t count, uint32_t *order);
+
 /* Replaces values by their ranks from 1. Ties share their mean. */
 enum status significance_rank(double *values, size_t count);
 

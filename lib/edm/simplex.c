@@ -2,86 +2,85 @@
 
 #include "num/simd.h"
 
-enum { BLOCK = 512, FEWEST_FOR_THREADS = 16 * BLOCK };
+enum { LANES = NEIGHBOR_LANES };
 
 /* Below this libmvec takes a slow path, and the weight is nothing beside the nearest's 1. */
 static const double LOWEST_EXPONENT = -700;
 
-KERNEL void exponentiate(double *values, size_t count) {
-    for (size_t first = 0; first < count; first += BLOCK) {
-        const size_t size = count - first < BLOCK ? count - first : BLOCK;
-        double block[BLOCK];
-        for (size_t i = 0; i < size; i++)
-            block[i] = values[first + i] > LOWEST_EXPONENT ? values[first + i] : LOWEST_EXPONENT;
-        for (size_t i = size; i < simd_padded(size); i++)
-            block[i] = 0;
+VECTORIZED void simplex_weigh(double (*distances)[LANES], uint32_t (*indices)[LANES],
+                              size_t neighbors) {
+    double scales[LANES], sums[LANES];
+    for (size_t i = 0; i < LANES; i++) {
+        scales[i] = 1 / distances[0][i];
+        sums[i] = distances[0][i] < INFINITY ? 1 : 0;
+    }
+    for (size_t k = 1; k < neighbors; k++) {
+        double exponents[LANES], powers[LANES];
 #pragma omp simd
-        for (size_t i = 0; i < simd_padded(size); i++)
-            block[i] = exp(block[i]);
-        for (size_t i = 0; i < size; i++)
-            values[first + i] = values[first + i] > LOWEST_EXPONENT ? block[i] : 0;
+        for (size_t i = 0; i < LANES; i++) {
+            const double distance = distances[k][i];
+            exponents[i] = distance == 0 ? 0 : (distances[0][i] - distance) * scales[i];
+            powers[i] = exponents[i] > LOWEST_EXPONENT ? exponents[i] : 0;
+        }
+#pragma omp simd
+        for (size_t i = 0; i < LANES; i++)
+            powers[i] = exp(powers[i]);
+#pragma omp simd
+        for (size_t i = 0; i < LANES; i++) {
+            distances[k][i] = exponents[i] > LOWEST_EXPONENT ? powers[i] : 0;
+            sums[i] += distances[k][i];
+        }
     }
-}
-
-KERNEL void weigh_rows(double *distances, size_t rows, size_t neighbors) {
-    for (double *row = distances; row < distances + rows * neighbors; row += neighbors) {
-        const double nearest = row[0];
-        const double scale = 1 / nearest;
-        for (size_t k = 0; k < neighbors; k++)
-            row[k] = row[k] == 0 ? 0 : (nearest - row[k]) * scale;
-    }
-    exponentiate(distances, rows * neighbors);
-    for (double *row = distances; row < distances + rows * neighbors; row += neighbors) {
-        double sum = 0;
-        for (size_t k = 0; k < neighbors; k++)
-            sum += row[k];
-        const double scale = 1 / sum;
-        for (size_t k = 0; k < neighbors; k++)
-            row[k] *= scale;
-    }
-}
-
-VECTORIZED void simplex_weigh(double *distances, uint32_t *indices, size_t rows, size_t neighbors) {
-    for (size_t i = 0; i < rows * neighbors; i++)
-        indices[i] = indices[i] == NO_NEIGHBOR ? 0 : indices[i];
-    WITH_SMALL_CONSTANT(neighbors, weigh_rows, distances, rows);
-}
-
-static void average(const double *targets, const uint32_t *indices, const double *weights,
-                    size_t neighbors, double *predicted, double *variance) {
-    /* Measured from the nearest, equal targets give exactly their own value. */
-    const double origin = targets[indices[0]];
-    double shift = 0;
+    for (size_t i = 0; i < LANES; i++)
+        distances[0][i] = scales[i] = sums[i] > 0 ? 1 / sums[i] : NAN;
+    for (size_t k = 1; k < neighbors; k++)
+#pragma omp simd
+        for (size_t i = 0; i < LANES; i++)
+            distances[k][i] *= scales[i];
     for (size_t k = 0; k < neighbors; k++)
-        shift += weights[k] * (targets[indices[k]] - origin);
-    *predicted = origin + shift;
-    for (size_t k = 0; k < neighbors && variance; k++) {
-        const double error = targets[indices[k]] - *predicted;
-        *variance = (k ? *variance : 0) + weights[k] * error * error;
+#pragma omp simd
+        for (size_t i = 0; i < LANES; i++)
+            indices[k][i] = indices[k][i] == NO_NEIGHBOR ? 0 : indices[k][i];
+}
+
+struct projection {
+    const double *targets;
+    size_t neighbors;
+    double *predicted, *variance;
+};
+
+VECTORIZED static void project(void *context, const struct neighborhood *found) {
+    const struct projection *projection = context;
+    const double *targets = projection->targets;
+    simplex_weigh(found->distances, found->indices, projection->neighbors);
+    /* Measured from the nearest, equal targets give exactly their own value. */
+    double origins[LANES], means[LANES] = {0}, variances[LANES] = {0};
+    for (size_t i = 0; i < LANES; i++)
+        origins[i] = targets[found->indices[0][i]];
+    for (size_t k = 0; k < projection->neighbors; k++)
+#pragma omp simd
+        for (size_t i = 0; i < LANES; i++)
+            means[i] += found->distances[k][i] * (targets[found->indices[k][i]] - origins[i]);
+    for (size_t i = 0; i < LANES; i++)
+        means[i] += origins[i];
+    for (size_t k = 0; k < projection->neighbors && projection->variance; k++)
+#pragma omp simd
+        for (size_t i = 0; i < LANES; i++) {
+            const double error = targets[found->indices[k][i]] - means[i];
+            variances[i] += found->distances[k][i] * error * error;
+        }
+    for (size_t i = 0; i < found->count; i++) {
+        projection->predicted[found->queries[i]] = means[i];
+        if (projection->variance)
+            projection->variance[found->queries[i]] = variances[i];
     }
 }
 
 enum status simplex_predict(const struct embedding *embedding, size_t neighbors, size_t exclusion,
                             double *predicted, double *variance) {
-    const size_t count = embedding->queries.count;
-    struct pool pool = {0};
-    uint32_t *indices = POOL_TAKE(&pool, count * neighbors, uint32_t);
-    double *weights = POOL_TAKE(&pool, count * neighbors, double);
-    if (pool.status == STATUS_OK)
-        pool_note(&pool, neighbors_find(&embedding->library, &embedding->queries, neighbors,
-                                        (int64_t)exclusion, indices, weights));
-    if (pool.status != STATUS_OK)
-        return pool_close(&pool);
-#pragma omp parallel for if (count > FEWEST_FOR_THREADS)
-    for (size_t first = 0; first < count; first += BLOCK) {
-        const size_t end = first + BLOCK < count ? first + BLOCK : count;
-        simplex_weigh(weights + first * neighbors, indices + first * neighbors, end - first,
-                      neighbors);
-        for (size_t i = first; i < end; i++)
-            average(embedding->targets, indices + i * neighbors, weights + i * neighbors, neighbors,
-                    &predicted[i], variance ? &variance[i] : NULL);
-    }
-    return pool_close(&pool);
+    return neighbors_visit(
+        &embedding->library, &embedding->queries, neighbors, (int64_t)exclusion, project,
+        &(struct projection){embedding->targets, neighbors, predicted, variance});
 }
 
 enum status simplex_skill(const struct problem *problem, struct skill *skill) {

@@ -17,10 +17,11 @@ static inline size_t simplex_neighbors(const struct problem *problem) {
      : (count) == 5 ? kernel(__VA_ARGS__, 5)                                                       \
                     : kernel(__VA_ARGS__, count))
 
-/* Turns rows of rising distances into weights exp(-d / nearest d) that sum to 1. If the nearest is
- * at 0, those at 0 share the weight. An empty place gets weight 0 and index 0, and a row of nothing
- * else gets NaN. */
-void simplex_weigh(double *distances, uint32_t *indices, size_t rows, size_t neighbors);
+/* Turns each lane's rising distances into weights exp(-d / nearest d) that sum to 1. If the nearest
+ * is at 0, those at 0 share the weight. An empty place gets weight 0 and index 0, and a lane of
+ * nothing else gets NaN. */
+void simplex_weigh(double (*distances)[NEIGHBOR_LANES], uint32_t (*indices)[NEIGHBOR_LANES],
+                   size_t neighbors);
 
 /* Writes a value per query, NaN if nothing can serve it. `variance` may be NULL. */
 enum status simplex_predict(const struct embedding *embedding, size_t neighbors, size_t exclusion,

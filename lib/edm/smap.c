@@ -2,17 +2,13 @@
 
 #include "edm/skill.h"
 #include "edm/smap_fit.h"
+#include "edm/smap_weights.h"
 #include "num/blas.h"
 #include "num/simd.h"
 
-#include <string.h>
-
-/* Queries go in blocks, for the matrix product. Sums keep LANES parts, so that they vectorise and
- * are the same under every instruction set. */
-enum { BLOCK = 12, LANES = SIMD_PADDING, MOST_LISTED = 1 << 22 };
-
-/* Weights stop at the exponential of this, so that their squares times the data stay normal. */
-static const double LOWEST_EXPONENT = -300;
+/* Queries go in blocks, for the matrix product. The more products there are, the more it takes to
+ * pay for their packing. */
+enum { BLOCK = 12, LARGEST_BLOCK = 8 * BLOCK, PRODUCTS_PER_BLOCK = 40 };
 
 struct plan {
     const struct embedding *embedding;
@@ -23,84 +19,6 @@ struct plan {
     size_t padded;
     double *columns; /* the library by axes and then the centred targets, each padded */
 };
-
-/* Sums of w, w y and w y^2. */
-struct weighted {
-    double weight, first, second;
-};
-
-KERNEL double sum_lanes(const double *parts) {
-    double sum = 0;
-    for (size_t i = 0; i < LANES; i++)
-        sum += parts[i];
-    return sum;
-}
-
-VECTORIZED static void measure(const struct plan *plan, const double *query,
-                               double *restrict distances) {
-    for (size_t first = 0; first < plan->padded; first += LANES) {
-        double squares[LANES] = {0};
-        for (size_t axis = 0; axis < plan->basis.dimension; axis++) {
-            const double *values = plan->columns + axis * plan->padded + first;
-#pragma omp simd simdlen(LANES)
-            for (size_t i = 0; i < LANES; i++)
-                squares[i] += (values[i] - query[axis]) * (values[i] - query[axis]);
-        }
-        for (size_t i = 0; i < LANES; i++)
-            distances[first + i] = sqrt(squares[i]);
-    }
-}
-
-/* Turns distances into (nearest d - d) / mean d. Only the ratios of weights matter, and so the
- * largest is 1 at any theta. An infinite distance marks a row that is not used. */
-VECTORIZED static bool relate(double *distances, size_t padded, size_t used) {
-    double sums[LANES] = {0};
-    double least[LANES];
-    memcpy(least, distances, sizeof least);
-    for (const double *part = distances; part < distances + padded; part += LANES)
-#pragma omp simd simdlen(LANES)
-        for (size_t i = 0; i < LANES; i++) {
-            sums[i] += part[i] < INFINITY ? part[i] : 0;
-            least[i] = part[i] < least[i] ? part[i] : least[i];
-        }
-    double nearest = INFINITY;
-    for (size_t i = 0; i < LANES; i++)
-        nearest = least[i] < nearest ? least[i] : nearest;
-    const double scale = sum_lanes(sums) > 0 ? (double)used / sum_lanes(sums) : 1;
-    for (size_t i = 0; i < padded; i++)
-        distances[i] = (nearest - distances[i]) * scale;
-    return used > 0;
-}
-
-/* Writes the squares of the weights. */
-VECTORIZED static struct weighted weigh(const double *restrict related, double theta,
-                                        const double *restrict targets, size_t padded,
-                                        double *restrict squares) {
-    for (size_t i = 0; i < padded; i++)
-        squares[i] = theta * related[i] > LOWEST_EXPONENT ? theta * related[i] : LOWEST_EXPONENT;
-#pragma omp simd
-    for (size_t i = 0; i < padded; i++)
-        squares[i] = exp(squares[i]);
-    double zeroth[LANES] = {0}, first[LANES] = {0}, second[LANES] = {0};
-    for (size_t start = 0; start < padded; start += LANES)
-#pragma omp simd simdlen(LANES)
-        for (size_t i = 0; i < LANES; i++) {
-            const double weight = related[start + i] > -INFINITY ? squares[start + i] : 0;
-            const double product = weight * targets[start + i];
-            zeroth[i] += weight;
-            first[i] += product;
-            second[i] += product * targets[start + i];
-            squares[start + i] = weight * weight;
-        }
-    return (struct weighted){sum_lanes(zeroth), sum_lanes(first), sum_lanes(second)};
-}
-
-static enum status fit_squares(const struct plan *plan, const uint32_t *rows, double *squares,
-                               size_t count, double *coefficients) {
-    for (size_t i = 0; i < count; i++)
-        squares[i] = sqrt(squares[i]);
-    return smap_fit_carefully(plan->embedding, rows, squares, count, coefficients);
-}
 
 /* NULL coefficients record that there is no prediction. */
 static void record(const struct plan *plan, size_t theta, size_t query, const double *coefficients,
@@ -130,25 +48,28 @@ static enum status predict_block(const struct plan *plan, const struct scratch *
     const struct points *queries = &plan->embedding->queries;
     const size_t padded = plan->padded;
     const size_t products = plan->basis.product_count;
-    bool served[BLOCK];
+    bool served[LARGEST_BLOCK];
     for (size_t i = 0; i < count; i++) {
         double *distances = scratch->related + i * padded;
-        measure(plan, queries->values + (start + i) * queries->dimension, distances);
-        size_t first, end;
-        embedding_excluded(library, queries->ids[start + i], plan->exclusion, &first, &end);
-        for (size_t row = first; row < end; row++)
+        smap_measure(plan->columns, library->dimension, padded,
+                     queries->values + (start + i) * queries->dimension, distances);
+        const struct stretch near =
+            embedding_excluded(library, queries->ids[start + i], plan->exclusion);
+        for (size_t row = near.first; row < near.end; row++)
             distances[row] = INFINITY;
         for (size_t row = library->count; row < padded; row++)
             distances[row] = INFINITY;
-        served[i] = relate(distances, padded, library->count - (end - first));
+        const size_t used = library->count - (near.end - near.first);
+        smap_relate(distances, padded, used);
+        served[i] = used > 0;
     }
     enum status status = STATUS_OK;
     for (size_t theta = 0; theta < plan->theta_count; theta++) {
-        struct weighted sums[BLOCK];
+        struct weighted sums[LARGEST_BLOCK];
         for (size_t i = 0; i < count; i++)
-            sums[i] = weigh(scratch->related + i * padded, plan->thetas[theta],
-                            plan->columns + library->dimension * padded, padded,
-                            scratch->squares + i * padded);
+            sums[i] = smap_weigh(scratch->related + i * padded, plan->thetas[theta],
+                                 plan->columns + library->dimension * padded, padded,
+                                 scratch->squares + i * padded);
         if (plan->basis.products)
             cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)count, (int)products,
                         (int)library->count, 1, scratch->squares, (int)padded, plan->basis.products,
@@ -157,8 +78,8 @@ static enum status predict_block(const struct plan *plan, const struct scratch *
             if (served[i] && !(plan->basis.products &&
                                smap_fit_quickly(&plan->basis, scratch->sums + i * products,
                                                 scratch->coefficients)))
-                status = fit_squares(plan, NULL, scratch->squares + i * padded, library->count,
-                                     scratch->coefficients);
+                status = smap_fit_carefully(plan->embedding, NULL, scratch->squares + i * padded,
+                                            library->count, scratch->coefficients);
             record(plan, theta, start + i, served[i] ? scratch->coefficients : NULL, sums[i]);
         }
     }
@@ -167,72 +88,63 @@ static enum status predict_block(const struct plan *plan, const struct scratch *
 
 static enum status predict_from_all(const struct plan *plan) {
     const size_t count = plan->embedding->queries.count;
+    const size_t wide = (plan->basis.product_count / PRODUCTS_PER_BLOCK + 1) * BLOCK;
+    const size_t block = !plan->basis.products ? 1 : wide < LARGEST_BLOCK ? wide : LARGEST_BLOCK;
     int worst = STATUS_OK;
 #pragma omp parallel if (count * plan->padded > 1 << 16) reduction(max : worst)
     {
         struct pool pool = {0};
-        const struct scratch scratch = {POOL_TAKE(&pool, BLOCK * plan->padded, double),
-                                        POOL_TAKE(&pool, BLOCK * plan->padded, double),
-                                        POOL_TAKE(&pool, BLOCK * plan->basis.product_count, double),
+        const struct scratch scratch = {POOL_TAKE(&pool, block * plan->padded, double),
+                                        POOL_TAKE(&pool, block * plan->padded, double),
+                                        POOL_TAKE(&pool, block * plan->basis.product_count, double),
                                         POOL_TAKE(&pool, plan->basis.dimension + 1, double)};
 #pragma omp for schedule(dynamic)
-        for (size_t start = 0; start < count; start += BLOCK)
+        for (size_t start = 0; start < count; start += block)
             if (pool.status == STATUS_OK)
                 pool_note(&pool, predict_block(plan, &scratch, start,
-                                               count - start < BLOCK ? count - start : BLOCK));
+                                               count - start < block ? count - start : block));
         worst = (int)pool_close(&pool);
     }
     return (enum status)worst;
 }
 
-static enum status predict_listed(const struct plan *plan, size_t query, const uint32_t *rows,
-                                  const double *distances, size_t neighbors) {
-    const size_t dimension = plan->basis.dimension;
-    const size_t padded = simd_padded(neighbors);
-    struct pool pool = {0};
-    double *related = POOL_TAKE(&pool, 3 * padded + dimension + 1, double);
-    if (!related)
-        return pool_close(&pool);
-    double *targets = related + padded;
-    double *squares = targets + padded;
-    double *coefficients = squares + padded;
-    size_t used = 0;
-    for (; used < neighbors && rows[used] != NO_NEIGHBOR; used++)
-        targets[used] = plan->columns[dimension * plan->padded + rows[used]];
-    for (size_t i = 0; i < padded; i++)
-        related[i] = i < used ? distances[i] : INFINITY;
-    const bool served = relate(related, padded, used);
-    for (size_t theta = 0; theta < plan->theta_count; theta++) {
-        const struct weighted sums = weigh(related, plan->thetas[theta], targets, padded, squares);
-        if (served)
-            pool_note(&pool, fit_squares(plan, rows, squares, used, coefficients));
-        record(plan, theta, query, served ? coefficients : NULL, sums);
-    }
-    return pool_close(&pool);
-}
+struct nearest_fits {
+    const struct plan *plan;
+    size_t neighbors;
+    _Atomic enum status status;
+};
 
-static enum status predict_from_nearest(const struct plan *plan, size_t neighbors) {
-    const struct points *queries = &plan->embedding->queries;
-    const size_t batch = MOST_LISTED / neighbors + 1;
+static void predict_from_nearest(void *context, const struct neighborhood *found) {
+    struct nearest_fits *fits = context;
+    const struct plan *plan = fits->plan;
+    const size_t dimension = plan->basis.dimension;
+    const size_t padded = simd_padded(fits->neighbors);
     struct pool pool = {0};
-    uint32_t *rows = POOL_TAKE(&pool, batch * neighbors, uint32_t);
-    double *distances = POOL_TAKE(&pool, batch * neighbors, double);
-    for (size_t start = 0; start < queries->count && pool.status == STATUS_OK; start += batch) {
-        const struct points part = {
-            queries->count - start < batch ? queries->count - start : batch, queries->dimension,
-            queries->values + start * queries->dimension, queries->ids + start};
-        int worst = (int)neighbors_find(&plan->embedding->library, &part, neighbors,
-                                        (int64_t)plan->exclusion, rows, distances);
-        const size_t count = worst ? 0 : part.count;
-#pragma omp parallel for reduction(max : worst)
-        for (size_t i = 0; i < count; i++) {
-            const int status = (int)predict_listed(plan, start + i, rows + i * neighbors,
-                                                   distances + i * neighbors, neighbors);
-            worst = status > worst ? status : worst;
+    uint32_t *rows = POOL_TAKE(&pool, padded, uint32_t);
+    double *related = POOL_TAKE(&pool, padded, double);
+    double *targets = POOL_TAKE(&pool, padded, double);
+    double *squares = POOL_TAKE(&pool, padded, double);
+    double *coefficients = POOL_TAKE(&pool, dimension + 1, double);
+    for (size_t lane = 0; lane < found->count && pool.status == STATUS_OK; lane++) {
+        size_t used = 0;
+        for (; used < fits->neighbors && found->indices[used][lane] != NO_NEIGHBOR; used++) {
+            rows[used] = found->indices[used][lane];
+            targets[used] = plan->columns[dimension * plan->padded + rows[used]];
         }
-        pool_note(&pool, (enum status)worst);
+        for (size_t i = 0; i < padded; i++)
+            related[i] = i < used ? found->distances[i][lane] : INFINITY;
+        smap_relate(related, padded, used);
+        for (size_t theta = 0; theta < plan->theta_count; theta++) {
+            const struct weighted sums =
+                smap_weigh(related, plan->thetas[theta], targets, padded, squares);
+            if (used)
+                pool_note(&pool,
+                          smap_fit_carefully(plan->embedding, rows, squares, used, coefficients));
+            record(plan, theta, found->queries[lane], used ? coefficients : NULL, sums);
+        }
     }
-    return pool_close(&pool);
+    if (pool_close(&pool) != STATUS_OK)
+        fits->status = pool.status;
 }
 
 enum status smap_predict(const struct embedding *embedding, size_t neighbors, size_t exclusion,
@@ -252,9 +164,12 @@ enum status smap_predict(const struct embedding *embedding, size_t neighbors, si
         columns[dimension * padded + i] = embedding->targets[i] - basis.means[dimension];
     }
     const struct plan plan = {embedding, exclusion, count, thetas, results, basis, padded, columns};
+    struct nearest_fits fits = {&plan, neighbors, STATUS_OK};
     pool_note(&pool, neighbors && neighbors < library->count
-                         ? predict_from_nearest(&plan, neighbors)
+                         ? neighbors_visit(library, &embedding->queries, neighbors,
+                                           (int64_t)exclusion, predict_from_nearest, &fits)
                          : predict_from_all(&plan));
+    pool_note(&pool, fits.status);
     return pool_close(&pool);
 }
 

@@ -1,33 +1,51 @@
 #include "edm/smap_fit.h"
 
 #include "num/blas.h"
+#include "num/simd.h"
 #include "num/stats.h"
 
 #include <float.h>
-#include <math.h>
+#include <string.h>
 
 enum { MOST_PRODUCTS = 1 << 26 };
 
 /* The normal equations lose as many digits as a pivot has lost of its diagonal. */
 static const double SMALLEST_PIVOT = 1e-4, SMALLEST_INDEPENDENT_PART = 1e-7;
 
-/* Replaces the columns by orthonormal ones, by modified Gram-Schmidt. Little depends on how
- * orthogonal they come out: that they times R are the data holds to rounding. */
-static bool whiten(double *columns, int rows, size_t dimension, double *triangle) {
-    for (size_t a = 0; a < dimension; a++) {
-        double *column = columns + a * (size_t)rows;
-        double *factors = triangle + a * dimension;
-        const double length = cblas_dnrm2(rows, column, 1);
+/* Replaces the columns by orthonormal ones, by modified Gram-Schmidt, and writes R by columns.
+ * Little depends on how orthogonal they come out: that they times R are the data holds to rounding,
+ * and so does a least-squares solution from R (Bjorck 1967). */
+static void orthogonalize(double *columns, size_t rows, size_t width, double *triangle) {
+    const int height = (int)rows;
+    for (size_t a = 0; a < width; a++) {
+        double *column = columns + a * rows;
+        double *factors = triangle + a * width;
         for (size_t b = 0; b < a; b++) {
-            factors[b] = cblas_ddot(rows, column, 1, columns + b * (size_t)rows, 1);
-            cblas_daxpy(rows, -factors[b], columns + b * (size_t)rows, 1, column, 1);
+            factors[b] = cblas_ddot(height, column, 1, columns + b * rows, 1);
+            cblas_daxpy(height, -factors[b], columns + b * rows, 1, column, 1);
         }
-        factors[a] = cblas_dnrm2(rows, column, 1);
-        if (!(factors[a] > SMALLEST_INDEPENDENT_PART * length))
+        const double square = cblas_ddot(height, column, 1, column, 1);
+        factors[a] = square > 1e-280 ? sqrt(square) : cblas_dnrm2(height, column, 1);
+        cblas_dscal(height, factors[a] > DBL_MIN ? 1 / factors[a] : 0, column, 1);
+    }
+}
+
+/* Whether none of the first `count` columns lies close to the span of those before it. */
+static bool independent(const double *triangle, size_t width, size_t count) {
+    for (size_t a = 0; a < count; a++) {
+        const double *factors = triangle + a * width;
+        if (!(factors[a] > SMALLEST_INDEPENDENT_PART * cblas_dnrm2((int)a + 1, factors, 1)))
             return false;
-        cblas_dscal(rows, 1 / factors[a], column, 1);
     }
     return true;
+}
+
+static void back_substitute(const double *triangle, size_t width, size_t count, double *values) {
+    for (size_t a = count; a-- > 0;) {
+        for (size_t b = a + 1; b < count; b++)
+            values[a] -= triangle[b * width + a] * values[b];
+        values[a] /= triangle[a * width + a];
+    }
 }
 
 struct smap_basis smap_basis_create(const struct embedding *embedding, struct pool *pool) {
@@ -48,8 +66,10 @@ struct smap_basis smap_basis_create(const struct embedding *embedding, struct po
         for (size_t i = 0; i < rows; i++)
             columns[(a + 1) * rows + i] = values[i * stride] - basis.means[a];
     }
-    if (rows * basis.product_count > MOST_PRODUCTS ||
-        !whiten(columns + rows, (int)rows, dimension, basis.triangle))
+    if (rows * basis.product_count > MOST_PRODUCTS)
+        return basis;
+    orthogonalize(columns + rows, rows, dimension, basis.triangle);
+    if (!independent(basis.triangle, dimension, dimension))
         return basis;
     double *product = basis.products = POOL_TAKE(pool, rows * basis.product_count, double);
     for (size_t i = 0; i < rows && product; i++)
@@ -85,52 +105,73 @@ bool smap_fit_quickly(const struct smap_basis *basis, double *sums, double *coef
     }
     double *slopes = coefficients + 1;
     coefficients[0] += basis->means[dimension];
-    for (size_t a = dimension; a-- > 0;) {
-        for (size_t b = a + 1; b < dimension; b++)
-            slopes[a] -= basis->triangle[b * dimension + a] * slopes[b];
-        slopes[a] /= basis->triangle[a * dimension + a];
+    back_substitute(basis->triangle, dimension, dimension, slopes);
+    for (size_t a = dimension; a-- > 0;)
         coefficients[0] -= slopes[a] * basis->means[a];
-    }
     return true;
 }
 
-/* Columns are first scaled to one length, so that their units do not decide the rank. A singular
- * fit is done again as it stands, because the least norm is meant in those units. */
-enum status smap_fit_carefully(const struct embedding *embedding, const uint32_t *rows,
-                               const double *weights, size_t count, double *coefficients) {
-    const size_t dimension = embedding->library.dimension;
-    const int height = (int)count;
-    const int width = (int)dimension + 1;
-    const int longer = height > width ? height : width;
-    const int room = 80 * (width + 2);
-    const double smallest = DBL_EPSILON * longer;
+/* From the triangle of the `width` columns and the targets. Columns are first scaled to one length,
+ * so that their units do not decide the rank. A singular fit is done again as it stands, because
+ * the least norm is meant in those units. */
+static enum status solve_singular(const double *triangle, size_t width, size_t rows,
+                                  double *coefficients) {
+    const int size = (int)width;
+    const int room = 80 * (size + 2);
+    const double smallest = DBL_EPSILON * (double)(rows > width ? rows : width);
     struct pool pool = {0};
-    double *matrix = POOL_TAKE(&pool, count * (dimension + 1), double);
-    double *right = POOL_TAKE(&pool, (size_t)longer, double);
+    double *matrix = POOL_TAKE(&pool, (width + 1) * (width + 1), double);
     double *work = POOL_TAKE(&pool, (size_t)room, double);
-    int *pivots = POOL_TAKE(&pool, dimension + 1, int);
+    int *pivots = POOL_TAKE(&pool, width, int);
     int rank = 0;
-    for (int pass = 0; pass < 2 && rank < width && pool.status == STATUS_OK; pass++) {
-        for (size_t i = 0; i < count; i++) {
-            const size_t row = rows ? rows[i] : i;
-            matrix[i] = weights[i];
-            for (size_t a = 0; a < dimension; a++)
-                matrix[(a + 1) * count + i] =
-                    weights[i] * embedding->library.values[row * dimension + a];
-            right[i] = weights[i] * embedding->targets[row];
-        }
-        for (size_t a = 0; a <= dimension; a++) {
-            const double length = pass == 0 ? cblas_dnrm2(height, matrix + a * count, 1) : 1;
+    for (int pass = 0; pass < 2 && rank < size && pool.status == STATUS_OK; pass++) {
+        memcpy(matrix, triangle, (width + 1) * (width + 1) * sizeof *matrix);
+        for (size_t a = 0; a < width; a++) {
+            const double length = pass == 0 ? cblas_dnrm2(size, matrix + a * (width + 1), 1) : 1;
             coefficients[a] = length > DBL_MIN ? 1 / length : 1;
-            cblas_dscal(height, coefficients[a], matrix + a * count, 1);
+            cblas_dscal(size, coefficients[a], matrix + a * (width + 1), 1);
             pivots[a] = 0;
         }
+        double *right = matrix + width * (width + 1);
         int fault = 0;
-        LAPACK_dgelsy(&height, &width, &(int){1}, matrix, &height, right, &longer, pivots,
+        LAPACK_dgelsy(&size, &size, &(int){1}, matrix, &(int){size + 1}, right, &size, pivots,
                       &smallest, &rank, work, &room, &fault);
         pool_note(&pool, fault ? STATUS_SINGULAR : STATUS_OK);
-        for (size_t a = 0; a <= dimension; a++)
+        for (size_t a = 0; a < width; a++)
             coefficients[a] *= right[a];
+    }
+    return pool_close(&pool);
+}
+
+/* Writes the columns w, w z and w y. */
+VECTORIZED static void weigh_rows(const struct embedding *embedding, const uint32_t *rows,
+                                  const double *squares, size_t count, double *restrict columns) {
+    const size_t dimension = embedding->library.dimension;
+    for (size_t i = 0; i < count; i++)
+        columns[i] = sqrt(squares[i]);
+    for (size_t a = 0; a <= dimension; a++) {
+        const double *values = a < dimension ? embedding->library.values + a : embedding->targets;
+        const size_t stride = a < dimension ? dimension : 1;
+        for (size_t i = 0; i < count; i++)
+            columns[(a + 1) * count + i] = columns[i] * values[(rows ? rows[i] : i) * stride];
+    }
+}
+
+enum status smap_fit_carefully(const struct embedding *embedding, const uint32_t *rows,
+                               const double *squares, size_t count, double *coefficients) {
+    const size_t width = embedding->library.dimension + 1;
+    struct pool pool = {0};
+    double *columns = POOL_TAKE(&pool, (count + width + 1) * (width + 1), double);
+    if (!columns)
+        return pool_close(&pool);
+    double *triangle = columns + count * (width + 1);
+    weigh_rows(embedding, rows, squares, count, columns);
+    orthogonalize(columns, count, width + 1, triangle);
+    if (count >= width && independent(triangle, width + 1, width)) {
+        memcpy(coefficients, triangle + width * (width + 1), width * sizeof *coefficients);
+        back_substitute(triangle, width + 1, width, coefficients);
+    } else {
+        pool_note(&pool, solve_singular(triangle, width, count, coefficients));
     }
     return pool_close(&pool);
 }

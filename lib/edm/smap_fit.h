@@ -19,6 +19,7 @@ struct smap_basis smap_basis_create(const struct embedding *embedding, struct po
  * many digits. */
 bool smap_fit_quickly(const struct smap_basis *basis, double *sums, double *coefficients);
 
-/* Solves by orthogonal factors, over `count` rows of the library: `rows`, or else the first. */
+/* Solves by orthogonal factors, over `count` rows of the library: `rows`, or else the first.
+ * `squares` are those of their weights. */
 enum status smap_fit_carefully(const struct embedding *embedding, const uint32_t *rows,
-                               const double *weights, size_t count, double *coefficients);
+                               const double *squares, size_t count, double *coefficients);

@@ -1,5 +1,7 @@
 #include "format/edm_forecast.h"
 
+#include "edm/values.h"
+
 #include <stdlib.h>
 
 static void set_lags(const struct edm_forecast *forecast, struct edm_case *item, size_t lags) {

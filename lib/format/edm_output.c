@@ -1,9 +1,10 @@
 /* The writing half of edm_forecast.h. */
 #include "format/edm_forecast.h"
 
-#include <stdlib.h>
+#include "edm/subset.h"
+#include "table/jobs.h"
 
-enum { ROWS_AT_ONCE = 2048 };
+#include <stdlib.h>
 
 static bool shows_dimension(const struct edm_forecast_options *options) {
     return options->summary || (options->lags.count != 1 && !options->embedded);
@@ -92,11 +93,35 @@ static void note_unserved(const double *predicted, size_t count) {
         cli_note("--exclusion leaves no library for %zu of %zu rows", unserved, count);
 }
 
+struct listing {
+    const struct edm_forecast *forecast;
+    const struct edm_case *item;
+    const struct embedding *embedding;
+    const struct edm_predictions *predictions;
+    const char *cells;
+};
+
+static void put_queries(const void *context, size_t first, size_t end, struct output *output) {
+    const struct listing *listing = context;
+    const struct edm_predictions *predictions = listing->predictions;
+    const size_t known = listing->item->problem.dimension + 1;
+    for (size_t i = first; i < end; i++) {
+        put_cells(output, listing->cells);
+        put_rows_and_time(output, &listing->forecast->data, listing->item,
+                          listing->embedding->queries.ids[i]);
+        put_real(output, listing->embedding->observed[i]);
+        put_real(output, predictions->predicted[i]);
+        put_real(output, predictions->variance[i]);
+        for (size_t k = 0; k < listing->forecast->coefficients; k++)
+            put_real(output, k < known ? predictions->coefficients[i * known + k] : NAN);
+        end_row(output);
+    }
+}
+
 void put_edm_predictions(struct output *output, const struct edm_forecast *forecast,
                          const struct edm_case *item, const struct embedding *embedding,
                          const struct edm_predictions *predictions) {
     const size_t count = embedding->queries.count;
-    const size_t known = item->problem.dimension + 1;
     note_unserved(predictions->predicted, count);
     struct output settings = {0};
     buffer_room(&settings.buffer, 1);
@@ -107,30 +132,30 @@ void put_edm_predictions(struct output *output, const struct edm_forecast *forec
     if (forecast->options.summary) {
         put_cells(output, cells);
         put_summary(output, embedding, predictions->predicted);
-        free(cells);
-        return;
-    }
-    /* Formatting costs as much as a simplex search, so the threads share it too. */
-#pragma omp parallel for ordered schedule(static, 1) if (count > ROWS_AT_ONCE)
-    for (size_t first = 0; first < count; first += ROWS_AT_ONCE) {
-        struct output part = {0};
-        for (size_t i = first; i < first + ROWS_AT_ONCE && i < count; i++) {
-            put_cells(&part, cells);
-            put_rows_and_time(&part, &forecast->data, item, embedding->queries.ids[i]);
-            put_real(&part, embedding->observed[i]);
-            put_real(&part, predictions->predicted[i]);
-            put_real(&part, predictions->variance[i]);
-            for (size_t k = 0; k < forecast->coefficients; k++)
-                put_real(&part, k < known ? predictions->coefficients[i * known + k] : NAN);
-            end_row(&part);
-        }
-#pragma omp ordered
-        {
-            buffer_append(&output->buffer, part.buffer.bytes, part.buffer.size);
-            if (output->spill)
-                output->spill(output);
-        }
-        free(part.buffer.bytes);
+    } else {
+        jobs_put_rows(output, count, put_queries,
+                      &(struct listing){forecast, item, embedding, predictions, cells});
     }
     free(cells);
+}
+
+void put_edm_view(struct output *output, const struct edm_forecast *forecast,
+                  const struct edm_case *item, size_t size, const struct view *view) {
+    const struct problem *problem = &item->problem;
+    size_t *members = cli_allocate(size, sizeof *members);
+    subset_at(problem->dimension, size, view->subset, members);
+    char *text = NULL;
+    for (size_t k = 0; k < size; k++) {
+        const size_t column = item->picks.items[members[k] % item->picks.count];
+        char *longer =
+            cli_format("%s%s%s(t-%zu)", k ? text : "", k ? "," : "", forecast->data.names[column],
+                       problem->coordinates[members[k]].lag);
+        free(text);
+        text = longer;
+    }
+    put_text(output, text);
+    put_reals(output, (double[]){view->skill.rho, view->skill.mae, view->skill.rmse}, 3);
+    end_row(output);
+    free(text);
+    free(members);
 }

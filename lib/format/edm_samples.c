@@ -1,5 +1,7 @@
 #include "format/edm_samples.h"
 
+#include "edm/values.h"
+
 #include <stdlib.h>
 
 static struct samples gather(const struct edm_samples *input, struct edm_sample_job job,

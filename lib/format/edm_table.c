@@ -1,5 +1,6 @@
 #include "format/edm_table.h"
 
+#include "edm/values.h"
 #include "table/number.h"
 
 #include <stdlib.h>
@@ -122,7 +123,7 @@ static void fill_group(const struct edm_table *data, bool standardized, struct e
         group->columns[k] = group->raw[k];
         if (standardized) {
             double *values = cli_resize(NULL, count, sizeof *values);
-            standardize(memcpy(values, group->raw[k], count * sizeof *values), count, count);
+            values_standardize(memcpy(values, group->raw[k], count * sizeof *values), count, count);
             group->columns[k] = values;
         }
     }

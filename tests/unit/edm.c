@@ -1,12 +1,15 @@
 /* The fast routes of lib/edm against plain ones, on data with ties, gaps, replicates and exclusion.
  */
 #include "check.h"
+#include "edm/contest.h"
 #include "edm/cross_map.h"
+#include "edm/libraries.h"
 #include "edm/significance.h"
 #include "edm/smap.h"
 #include "edm/subset.h"
 #include "edm/surrogate.h"
 #include "edm/trial.h"
+#include "edm/values.h"
 #include "plain_neighbors.h"
 
 #include <gsl/gsl_multifit.h>
@@ -106,7 +109,7 @@ static double plain_cross_map(const struct problem *problem, const struct embedd
     double mean = 0;
     for (size_t sample = 0; sample < samples; sample++) {
         uint8_t holds[ROWS];
-        cross_map_library(points, size, 7, sample, holds);
+        library_draw(points, size, 7, sample, holds);
         size_t held = 0;
         for (size_t i = 0; i < points; i++)
             held += holds[i];
@@ -203,7 +206,7 @@ static void check_trials(size_t trial) {
         response[i] = values[i] + values[7 * rows + i];
         ids[i] = (uint32_t)(i + i / 9);
     }
-    standardize(response, rows, rows);
+    values_standardize(response, rows, rows);
     const struct samples samples = {rows, rows, COLUMNS, ids, values, response, trial % 3};
     const size_t shared = trial % MOST;
     const double *columns[MOST];
@@ -221,6 +224,83 @@ static void check_trials(size_t trial) {
         CHECK_NEAR(nrmse[k], skill.nrmse, 1e-3);
     }
     pool_close(&pool);
+}
+
+/* Long walks, of which only the start is ordered at first, in several blocks of rows. */
+static void check_long_trials(void) {
+    enum { LONG = 700 };
+    struct random random = random_stream(1, "long trials", "", 0);
+    static double values[3 * LONG], response[LONG];
+    static uint32_t ids[LONG];
+    for (size_t i = 0; i < LONG; i++) {
+        for (size_t k = 0; k < 3; k++)
+            values[k * LONG + i] = k == 2 ? exp(random_normal(&random)) : random_normal(&random);
+        response[i] = values[i] + values[LONG + i] + values[2 * LONG + i];
+        ids[i] = (uint32_t)i;
+    }
+    values_standardize(response, LONG, LONG);
+    const struct samples samples = {LONG, LONG, 3, ids, values, response, 2};
+    struct pool pool = {0};
+    const struct trials trials = trials_create(LONG, 2, &pool);
+    for (size_t k = 0; k < 2; k++)
+        trials_set(&trials, k, samples_column(&samples, k + 1), NULL);
+    double nrmse[2];
+    CHECK(!trials_score(&samples, &(const double *){values}, 1, &trials, nrmse));
+    for (size_t k = 0; k < 2; k++) {
+        struct skill skill;
+        CHECK(!samples_skill(&samples, (const double *[]){values, values + (k + 1) * LONG}, 2,
+                             false, &skill));
+        CHECK_NEAR(nrmse[k], skill.nrmse, 1e-3);
+    }
+    pool_close(&pool);
+}
+
+/* No subset that is dropped early may be the best, even among ties and close rivals. */
+static void check_contest(size_t trial) {
+    enum { COLUMNS = 10, SIZE = 3 };
+    struct random random = random_stream(1, "contest", "", trial);
+    const size_t rows = 40 + random_below(&random, 40);
+    double values[COLUMNS * ROWS], response[ROWS];
+    uint32_t ids[ROWS];
+    for (size_t i = 0; i < COLUMNS * rows; i++)
+        values[i] = trial % 2 ? round(2 * random_normal(&random)) : random_normal(&random);
+    for (size_t i = 0; i < rows; i++) {
+        response[i] = random_normal(&random) + (double)(trial % 3) * values[4 * rows + i];
+        ids[i] = (uint32_t)i;
+    }
+    const struct samples samples = {rows, rows, COLUMNS, ids, values, response, trial % 4};
+    const size_t columns[COLUMNS] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9};
+    size_t winner, best = 0;
+    CHECK(!contest_run(&(struct contest){&samples, columns, columns + 1, 1, COLUMNS - 1, SIZE},
+                       &winner));
+    double least = INFINITY;
+    for (size_t rank = 0; rank < (size_t)subset_count(COLUMNS - 1, SIZE); rank++) {
+        size_t members[SIZE];
+        subset_at(COLUMNS - 1, SIZE, rank, members);
+        const double *own[SIZE + 1] = {values};
+        for (size_t k = 0; k < SIZE; k++)
+            own[k + 1] = samples_column(&samples, members[k] + 1);
+        struct skill skill;
+        CHECK(!samples_skill(&samples, own, SIZE + 1, false, &skill));
+        best = skill.rmse < least ? rank : best;
+        least = fmin(least, skill.rmse);
+    }
+    CHECK(winner == best);
+}
+
+/* The twins of a cycle are in phase, so its surrogates are the same cycle. */
+static void check_twins(void) {
+    enum { PERIOD = 13 };
+    struct random random = random_stream(1, "twins", "", 0);
+    double values[ROWS], drawn[ROWS];
+    for (size_t i = 0; i < ROWS; i++)
+        values[i] = (double)(i % PERIOD);
+    for (size_t rows = 70; rows <= ROWS; rows += 5) {
+        CHECK(!surrogates_draw(SURROGATE_PHASE, 0, SURROGATE_TWINNED,
+                               &(struct timeline){.rows = rows}, values, &random, 1, drawn));
+        for (size_t i = 1; i < rows; i++)
+            CHECK(drawn[i] == fmod(drawn[i - 1] + 1, PERIOD));
+    }
 }
 
 static double circular_product(const double *values, size_t count, size_t lag) {
@@ -245,9 +325,10 @@ static void check_surrogates(void) {
     }
     struct example example;
     draw_example(1, false, &example);
-    for (unsigned kind = 0; kind < 9; kind++) {
-        CHECK(!surrogates_draw((enum surrogate_kind)(kind / 3), 4, kind % 3,
-                               &example.problem.timeline, example.x, &random, 1, drawn));
+    for (unsigned kind = 0; kind < 12; kind++) {
+        CHECK(!surrogates_draw((enum surrogate_kind)(kind / 4), 4,
+                               (enum surrogate_family)(kind % 4), &example.problem.timeline,
+                               example.x, &random, 1, drawn));
         for (size_t i = 0; i < ROWS; i++)
             CHECK(!isnan(drawn[i]) == !isnan(example.x[i]));
     }
@@ -273,6 +354,10 @@ int main(void) {
         check_example(trial);
     for (size_t trial = 0; trial < 18; trial++)
         check_trials(trial);
+    check_long_trials();
+    for (size_t trial = 0; trial < 12; trial++)
+        check_contest(trial);
+    check_twins();
     check_surrogates();
     check_worked_values();
     return 0;

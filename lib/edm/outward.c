@@ -1,0 +1,131 @@
+#include "edm/outward.h"
+
+#include <endian.h>
+#include <stdbool.h>
+
+enum { BUCKETS = OUTWARD_BUCKETS, STRIP = 64 };
+
+struct outward outward_create(size_t rows, size_t dimension, const float *columns,
+                              const float *response, struct pool *pool) {
+    const size_t room = outward_padded(rows) + ROUGH_STRIDE;
+    return (struct outward){.rows = rows,
+                            .dimension = dimension,
+                            .columns = columns,
+                            .response = response,
+                            .order = POOL_TAKE(pool, room, int32_t),
+                            .squares = POOL_TAKE(pool, room, float),
+                            .responses = POOL_TAKE(pool, room, float),
+                            .unordered = POOL_TAKE(pool, room, float),
+                            .buckets = POOL_TAKE(pool, room, uint8_t),
+                            .picks = POOL_TAKE(pool, room, int32_t)};
+}
+
+VECTORIZED void outward_start(struct outward *outward, size_t origin, size_t first, size_t end) {
+    const size_t padded = outward_padded(outward->rows);
+    float *restrict unordered = outward->unordered;
+    uint8_t *restrict buckets = outward->buckets;
+    for (size_t start = 0; start < padded && outward->dimension > 0; start += STRIP) {
+        const float *column = outward->columns;
+        float squares[STRIP];
+#pragma omp simd simdlen(STRIP)
+        for (size_t i = 0; i < STRIP; i++)
+            squares[i] =
+                (column[start + i] - column[origin]) * (column[start + i] - column[origin]);
+        for (size_t k = 1; k < outward->dimension; k++) {
+            column += padded;
+#pragma omp simd simdlen(STRIP)
+            for (size_t i = 0; i < STRIP; i++)
+                squares[i] +=
+                    (column[start + i] - column[origin]) * (column[start + i] - column[origin]);
+            KEEP_ROUNDS_APART;
+        }
+#pragma omp simd simdlen(STRIP)
+        for (size_t i = 0; i < STRIP; i++)
+            unordered[start + i] = squares[i];
+    }
+    for (size_t i = 0; i < padded; i++) {
+        const int32_t bucket = (rough_bits(unordered[i]) >> OUTWARD_SHIFT) - OUTWARD_FIRST;
+        const int32_t floored = bucket < 0 ? 0 : bucket;
+        buckets[i] = (uint8_t)(floored < BUCKETS - 1 ? floored : BUCKETS - 1);
+    }
+    memset(buckets + first, BUCKETS, end - first);
+    memset(buckets + outward->rows, BUCKETS, padded - outward->rows);
+    outward->origin = origin;
+    outward->length = outward->rows - (end - first);
+    outward->ready = 0;
+    outward->next_bucket = 0;
+}
+
+KERNEL size_t count_below(const uint8_t *buckets, size_t padded, uint8_t limit) {
+    size_t count = 0;
+    for (size_t start = 0; start < padded;) {
+        uint8_t counts[STRIP] = {0};
+        for (size_t strips = 0; strips < UINT8_MAX && start < padded; strips++, start += STRIP) {
+#pragma omp simd simdlen(STRIP)
+            for (size_t i = 0; i < STRIP; i++)
+                counts[i] = (uint8_t)(counts[i] + (buckets[start + i] < limit));
+            KEEP_ROUNDS_APART;
+        }
+        uint16_t sum = 0;
+        for (size_t i = 0; i < STRIP; i++)
+            sum = (uint16_t)(sum + counts[i]);
+        count += sum;
+    }
+    return count;
+}
+
+/* Lists the rows, rising, whose buckets are among `width` from `low` on. */
+KERNEL void pick_rows(const struct outward *outward, uint8_t low, uint8_t width) {
+    int32_t *picks = outward->picks;
+    for (size_t first = 0; first < outward->rows; first += STRIP) {
+        uint8_t flags[STRIP];
+        for (size_t i = 0; i < STRIP; i++)
+            flags[i] = (uint8_t)(outward->buckets[first + i] - low) < width;
+        uint64_t bits = 0;
+        for (size_t i = 0; i < STRIP; i += 8) {
+            uint64_t eight;
+            memcpy(&eight, flags + i, sizeof eight);
+            bits |= le64toh(eight) * 0x0102040810204080U >> 56 << i; /* a bit from each byte */
+        }
+        for (; bits; bits &= bits - 1)
+            *picks++ = (int32_t)first + __builtin_ctzll(bits);
+    }
+}
+
+VECTORIZED void outward_extend(struct outward *outward, size_t count) {
+    const uint8_t *buckets = outward->buckets;
+    const uint8_t low = outward->next_bucket;
+    uint8_t high = BUCKETS;
+    size_t ready = outward->length;
+    for (uint8_t short_of = low; 2 * count < outward->length && high - short_of > 1;) {
+        const uint8_t middle = (uint8_t)((short_of + high) / 2);
+        const size_t below = count_below(buckets, outward_padded(outward->rows), middle);
+        short_of = below < count ? middle : short_of;
+        high = below < count ? high : middle;
+        ready = below < count ? ready : below;
+    }
+    pick_rows(outward, low, (uint8_t)(high - low));
+    const int32_t *picks = outward->picks;
+    const size_t picked = ready - outward->ready;
+    const int32_t origin = (int32_t)outward->origin;
+    uint16_t starts[BUCKETS] = {0};
+    for (size_t i = 0; i < picked; i++)
+        starts[buckets[picks[i]]]++;
+    /* Each bucket fills from its end, so the farthest in rows go first. */
+    for (size_t bucket = low, end = outward->ready; bucket < high; bucket++)
+        starts[bucket] = (uint16_t)(end += starts[bucket]);
+    for (size_t left = 0, right = picked; left < right;) {
+        const bool later = picks[right - 1] - origin >= origin - picks[left];
+        const int32_t row = later ? picks[right - 1] : picks[left];
+        right -= later;
+        left += !later;
+        const size_t place = --starts[buckets[row]];
+        outward->order[place] = row;
+        outward->squares[place] = outward->unordered[row];
+        outward->responses[place] = outward->response[row];
+    }
+    for (size_t i = ready; i < ready + ROUGH_STRIDE; i++)
+        outward->squares[i] = ROUGH_FAR;
+    outward->ready = ready;
+    outward->next_bucket = high;
+}

@@ -1,0 +1,45 @@
+/* The rows of a table in the order of their distance from one of them, ordered only as far as they
+ * are asked for. Squares are ordered by their exponent and first three bits, and within such a
+ * bucket by the gap in rows, which is how ties go. */
+#pragma once
+
+#include "edm/pool.h"
+#include "edm/rough.h"
+
+/* The buckets reach from 2^-14 to 2^10. */
+enum { OUTWARD_SHIFT = 20, OUTWARD_FIRST = (127 - 14) << 3, OUTWARD_BUCKETS = 24 << 3 };
+
+struct outward {
+    size_t rows, dimension;
+    const float *columns, *response; /* the columns are outward_padded(rows) apart */
+    size_t origin, length;           /* the rows that may serve the origin */
+    size_t ready;                    /* those that are in order */
+    /* In that order. Once all are ready, far ones fill the last ROUGH_STRIDE. */
+    int32_t *order;
+    float *squares, *responses;
+
+    uint8_t next_bucket;
+    float *unordered;
+    uint8_t *buckets;
+    int32_t *picks;
+};
+
+static inline size_t outward_padded(size_t rows) {
+    return (rows + 63) / 64 * 64;
+}
+
+struct outward outward_create(size_t rows, size_t dimension, const float *columns,
+                              const float *response, struct pool *pool);
+
+/* Starts from a row. Rows `first` to `end - 1` do not serve it. */
+void outward_start(struct outward *outward, size_t origin, size_t first, size_t end);
+
+/* Makes at least `count` rows ready, or all. */
+void outward_extend(struct outward *outward, size_t count);
+
+/* No square from this place on, which is ready, has smaller bits. */
+KERNEL int32_t outward_floor(const struct outward *outward, size_t place) {
+    const int32_t bucket = rough_bits(outward->squares[place]) >> OUTWARD_SHIFT;
+    const int32_t last = OUTWARD_FIRST + OUTWARD_BUCKETS - 1;
+    return bucket <= OUTWARD_FIRST ? 0 : (bucket < last ? bucket : last) << OUTWARD_SHIFT;
+}
