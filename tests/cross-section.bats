@@ -27,10 +27,14 @@ share_flagged() {
 
 @test "Lorenz, Mackey-Glass and the maps obey their equations" {
     between "$(gen-dynamics --every 0.001 --rows 200 | awk 'NR > 1 { x[NR] = $2; y[NR] = $3; z[NR] = $4 }
-        END { for (i = 3; i < NR; i++) s += ((z[i + 1] - z[i - 1]) / 0.002 - x[i] * y[i] + 8 / 3 * z[i]) ^ 2; print sqrt(s / NR) }')" 0 0.01
+        END { for (i = 3; i < NR; i++) s += ((z[i + 1] - z[i - 1]) / 0.002 - x[i] * y[i] + 8 / 3 * z[i]) ^ 2;
+            print sqrt(s / NR) }')" 0 0.01
     between "$(gen-dynamics --model mackey-glass --every 0.1 | awk 'NR > 1 { x[NR] = $2 }
-        END { for (i = 200; i < NR; i++) s += ((x[i + 1] - x[i - 1]) / 0.2 - 0.2 * x[i - 170] / (1 + x[i - 170] ^ 10) + 0.1 * x[i]) ^ 2; print sqrt(s / NR) }')" 0 2e-5
-    between "$(gen-dynamics --model logistic | awk 'NR > 2 { s += ($3 - y * (3.5 - 3.5 * y - 0.1 * x)) ^ 2 } { x = $2; y = $3 } END { print s }')" 0 1e-20
+        END { for (i = 200; i < NR; i++)
+            s += ((x[i + 1] - x[i - 1]) / 0.2 - 0.2 * x[i - 170] / (1 + x[i - 170] ^ 10) + 0.1 * x[i]) ^ 2;
+            print sqrt(s / NR) }')" 0 2e-5
+    between "$(gen-dynamics --model logistic |
+        awk 'NR > 2 { s += ($3 - y * (3.5 - 3.5 * y - 0.1 * x)) ^ 2 } { x = $2; y = $3 } END { print s }')" 0 1e-20
     refuses 2 "logistic takes multiples of 1" gen-dynamics --model logistic --every 0.5
 }
 
@@ -51,7 +55,8 @@ share_flagged() {
         gen-dynamics --rows 5700 --seed "$seed" >whole.tsv
         head -n 5001 whole.tsv | esn-train | esn-predict --horizon 700 >forecast.tsv
         paste <(tail -n 700 whole.tsv) <(column x forecast.tsv) <(column y forecast.tsv) <(column z forecast.tsv) |
-            awk '($2 - $5) ^ 2 + ($3 - $6) ^ 2 + ($4 - $7) ^ 2 > (0.4 * 14.8) ^ 2 { lost = 1 } !lost { n++ } END { print n * 0.02 * 0.906 }'
+            awk '($2 - $5) ^ 2 + ($3 - $6) ^ 2 + ($4 - $7) ^ 2 > (0.4 * 14.8) ^ 2 { lost = 1 }
+                !lost { n++ } END { print n * 0.02 * 0.906 }'
     done | sort -g >horizons
     cat horizons
     between "$(sed -n 4p horizons)" 4 13
@@ -71,8 +76,10 @@ share_flagged() {
 
 @test "the screen sees a product that no correlation shows, and a driver of the next row" {
     awk -v OFS='\t' 'BEGIN { srand(1); print "y", "later", "a", "b", "c"
-        for (i = 0; i < 200; i++) { a = rand() - 0.5; b = rand() - 0.5; print a * b, c + 0.1 * rand(), a, b, c = rand() } }' >table.tsv
-    equal "$(edm-screen --target y --columns a,b,c -E 3 --permutations 99 table.tsv | cells p | cut -d ' ' -f 1,2)" "0.01 0.01"
+        for (i = 0; i < 200; i++) { a = rand() - 0.5; b = rand() - 0.5;
+            print a * b, c + 0.1 * rand(), a, b, c = rand() } }' >table.tsv
+    edm-screen --target y --columns a,b,c -E 3 --permutations 99 table.tsv >product.tsv
+    equal "$(cells p product.tsv | cut -d ' ' -f 1,2)" "0.01 0.01"
     edm-screen --target later --horizon 1 -E 3 --permutations 99 table.tsv | where candidate c >driver.tsv
     equal "$(column p driver.tsv)" 0.01
     between "$(column delta_nrmse driver.tsv)" -2 -0.1
@@ -89,7 +96,8 @@ share_flagged() {
 
 @test "every method selects the true drivers, and scores them on rows that it never saw" {
     awk -v OFS='\t' 'BEGIN { srand(1); print "x", "a", "b", "c", "d", "e", "after"
-        for (i = 0; i < 300; i++) print x = rand(), rand(), b = rand(), rand(), d = rand(), rand(), x + 2 * d + sin(3 * b) }' >subjects.tsv
+        for (i = 0; i < 300; i++)
+            print x = rand(), rand(), b = rand(), rand(), d = rand(), rand(), x + 2 * d + sin(3 * b) }' >subjects.tsv
     awk -v OFS='\t' 'NR > 201 { $7 = NR % 7 } 1' subjects.tsv >spoilt.tsv
     for method in random greedy exhaustive; do
         select=(edm-select --next after -E 3 --method "$method" --projections 20 --predict 201:300)
@@ -113,13 +121,17 @@ share_flagged() {
 
 @test "the screen and the selection report gaps and limits, and need no particular threads" {
     gen-dynamics --rows 40 --every 0.1 --runs 2 --spurious 2 | awk -v OFS='\t' 'NR == 9 { $4 = "NA" } 1' >runs.tsv
-    for tool in 'edm-screen --permutations 19' 'edm-select --target x,y' 'edm-select --target x,y -E 3 --method exhaustive'; do
+    for tool in 'edm-screen --permutations 19' 'edm-select --target x,y' \
+        'edm-select --target x,y -E 3 --method exhaustive'; do
         read -ra command <<<"$tool --projections 5"
         same_on_threads "${command[@]}" runs.tsv
         same_in_shards "${command[@]}" runs.tsv
         [[ $("${command[@]}" runs.tsv 2>&1 >/dev/null) == *"left out 1 of 80 rows"*"'y'"* ]]
         refuses 1 "the library is too small" "${command[@]}" <(head -n 4 runs.tsv)
     done
+    gen-dynamics --rows 600 --every 0.1 --noise 0.1 --spurious 7 >long.tsv
+    same_on_threads edm-screen --target x --columns y,spurious_1 --projections 2 --permutations 19 long.tsv
+    same_on_threads edm-select --method exhaustive -E 4 --library 1:100 long.tsv
     refuses 2 "above the limit" edm-select --method exhaustive -E 12 <(gen-dynamics --rows 30 --spurious 60)
 }
 
@@ -129,6 +141,8 @@ share_flagged() {
     phasepipe cross-section
     equal "$(column variable out/cross-section/selection.tsv | head -n 2 | sort | xargs)" "a_R1 c_R1"
     equal "$(grep -c '<svg' out/cross-section/report.html)" 5
+    phasepipe cross-section OUT=parts SHARDS=3 methods.tsv
+    cmp parts/methods.tsv out/cross-section/methods.tsv
     gen-dynamics --rows 60 --fragments 2 | sed "1s|x|<script>\`touch ran\`|" >odd.tsv
     phasepipe cross-section INPUT=odd.tsv HORIZON=1
     equal "$(grep -c '<svg' out/cross-section/report.html)" 2
