@@ -1,4 +1,4 @@
-"""Simplex, S-map, cross mapping and the screen."""
+"""Simplex, S-map, multiview, cross mapping, the screen, the selection and the model systems."""
 
 from collections.abc import Callable
 
@@ -22,6 +22,18 @@ def agree(name: str, tolerance: float) -> Callable[[], None]:
         expect_close(name, sum(abs(a - b) for a, b in pairs) / len(pairs), 0, tolerance)
 
     return check
+
+
+def same_best_error() -> None:
+    expect_close("nrmse", column("ours.tsv", "nrmse")[-1], column("peer.tsv", "nrmse")[0], 1e-9)
+
+
+def same_first_run() -> None:
+    """The other runs start at random. Chaos would show a difference in any last bit."""
+    ours, theirs = column("ours.tsv", "b_R1"), column("peer.tsv", "b_R1")
+    expect_close("rows", len(ours), len(theirs), 0)
+    for one, other in zip(ours[:1000], theirs[:1000], strict=True):
+        expect_close("b_R1", one, other, 1e-9)
 
 
 def cross_map(rows: int, peers: tuple[str, ...], target: float) -> Case:
@@ -80,5 +92,38 @@ CASES = [
             target=2,
         )
         for name, options in (("edm-screen", "--permutations 0"), ("edm-screen-with-p", ""))
+    ),
+    # kEDM cannot give these two answers: with several columns it takes just two neighbours.
+    Case(
+        name="edm-multiview",
+        prepare="gen-dynamics --rows 2000 --every 0.1 --noise 0.05 | cut -f 2- > input.tsv",
+        ours="edm-multiview --target x -E 4 --library 1:1000 --predict 1001:1999 input.tsv "
+        "> ours.tsv",
+        peers=("with_scipy_edm.multiview", "with_pyedm_edm.multiview"),
+        packages=PEERS,
+        check=agree("predicted", 1e-9),
+        target=2,
+    ),
+    Case(
+        name="edm-select",
+        prepare="gen-dynamics --model huisman --rows 300 --noise 0.1 --spurious 8 | cut -f 2- "
+        "> input.tsv",
+        ours="edm-select --method exhaustive -E 5 input.tsv > ours.tsv",
+        peers=("with_scipy_edm.select",),
+        packages=PEERS,
+        check=same_best_error,
+        target=2,
+    ),
+    *(
+        Case(
+            name=f"gen-dynamics-{name.replace('_', '-')}",
+            prepare="",
+            ours=f"gen-dynamics --model repressilator {options} > ours.tsv",
+            peers=(f"with_numba_edm.{name}",),
+            packages=(*PEERS, "numba==0.68.1"),
+            check=same_first_run,
+            target=2,
+        )
+        for name, options in (("one_run", "--runs 1 --rows 10000"), ("many_runs", "--runs 32"))
     ),
 ]

@@ -5,7 +5,7 @@ import os
 import numpy as np
 import polars as pl
 
-DIMENSION, SAMPLES = 4, 100
+DIMENSION, SAMPLES, LIBRARY = 4, 100, 1000
 THREADS = len(os.sched_getaffinity(0))
 
 

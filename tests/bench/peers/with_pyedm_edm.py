@@ -1,6 +1,6 @@
 import pandas as pd
 import pyEDM
-from peers.edm_tables import DIMENSION, SAMPLES, THREADS, read, sizes, write
+from peers.edm_tables import DIMENSION, LIBRARY, SAMPLES, THREADS, read, sizes, write
 
 
 def ccm() -> None:
@@ -17,3 +17,19 @@ def ccm() -> None:
         parallel=THREADS > 1,
     )
     write(rho=result["x:y"].to_numpy())
+
+
+def multiview() -> None:
+    table = read()
+    result = pyEDM.Multiview(
+        pd.DataFrame({"time": range(len(table))} | table.to_dict(as_series=False)),
+        columns=table.columns,
+        target="x",
+        lib=[1, LIBRARY],
+        pred=[LIBRARY + 1, len(table) - 1],
+        D=3,
+        E=DIMENSION,
+        numProcess=THREADS,
+        kdWorkers=1,
+    )
+    write(predicted=result["Predictions"]["Predictions"].dropna().to_numpy())
