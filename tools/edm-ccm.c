@@ -83,7 +83,7 @@ static void check_rows(const struct task *task) {
     if (task->plan.sizes && task->plan.sizes[0] + 1 < needed)
         cli_misuse("--sizes: a library of %zu is too small for %zu neighbours", task->plan.sizes[0],
                    needed - 1);
-    if (task->plan.null == SURROGATE_SEASONAL && problem.timeline.rows < 2 * task->plan.period)
+    if (task->plan.null == SURROGATE_SEASONAL && problem.layout.rows < 2 * task->plan.period)
         cli_fail("%s: --period %zu needs at least twice as many rows", data->table->path,
                  task->plan.period);
 }
@@ -155,8 +155,8 @@ int main(int argc, char **argv) {
     check_rows(&task);
 
     const size_t count = task.data.groups.count * task.causes.count;
-    task.first = table.shard.count ? count * (table.shard.index - 1) / table.shard.count : 0;
-    task.end = table.shard.count ? count * table.shard.index / table.shard.count : count;
+    task.first = shard_first(table.shard, count);
+    task.end = shard_end(table.shard, count);
     put_key_names(output_standard(), &task.data.groups);
     put_ccm_names(output_standard(), plan);
     if (task.end > task.first)

@@ -36,12 +36,12 @@ static void predict(void *context, size_t index, struct output *output) {
     const size_t count = (size_t)subset_count(item->problem.dimension, size);
     const size_t wanted = task->top == UNSET ? (size_t)sqrt((double)count) : task->top;
     const size_t top = wanted < count ? wanted : count;
-    struct pool pool = {0};
-    struct view *views = POOL_TAKE(&pool, count, struct view);
-    const struct embedding whole = embed(&item->problem, &pool);
-    double *predicted = POOL_TAKE(&pool, whole.queries.count, double);
-    double *variance = POOL_TAKE(&pool, whole.queries.count, double);
-    cli_check(pool.status);
+    struct arena arena = {0};
+    struct view *views = ARENA_TAKE(&arena, count, struct view);
+    const struct embedding whole = embed(&item->problem, &arena);
+    double *predicted = ARENA_TAKE(&arena, whole.queries.count, double);
+    double *variance = ARENA_TAKE(&arena, whole.queries.count, double);
+    cli_check(arena.status);
     cli_check(multiview_rank(&item->problem, size, views));
     for (size_t i = 0; i < top && task->lists_views; i++) {
         put_edm_case(output, &task->forecast, item);
@@ -55,7 +55,7 @@ static void predict(void *context, size_t index, struct output *output) {
             output, &task->forecast, item, &whole,
             &(struct edm_predictions){.predicted = predicted, .variance = variance});
     }
-    pool_close(&pool);
+    arena_close(&arena);
 }
 
 static void check_views(const struct task *task, const struct problem *problem) {

@@ -30,11 +30,11 @@ static void screen_target(void *context, size_t job, struct output *output) {
     const struct edm_samples *input = &task->input;
     const size_t target = input->jobs[job].target;
     const size_t count = input->columns.count - 1;
-    struct pool pool = {0};
+    struct arena arena = {0};
     uint64_t seed;
-    const struct samples samples = edm_samples_gather(input, job, &pool, &seed);
-    struct screen_result *results = POOL_TAKE(&pool, count, struct screen_result);
-    cli_check(pool.status);
+    const struct samples samples = edm_samples_gather(input, job, &arena, &seed);
+    struct screen_result *results = ARENA_TAKE(&arena, count, struct screen_result);
+    cli_check(arena.status);
     cli_check(screen_run(&samples, &task->settings, target, seed, results));
     for (size_t i = 0; i < count; i++) {
         const struct screen_result *own = &results[i];
@@ -45,7 +45,7 @@ static void screen_target(void *context, size_t job, struct output *output) {
                   (double[]){own->delta_nrmse, own->wilcoxon_p, own->p, own->q, own->delta_sd}, 5);
         end_row(output);
     }
-    pool_close(&pool);
+    arena_close(&arena);
 }
 
 int main(int argc, char **argv) {

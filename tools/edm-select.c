@@ -29,9 +29,9 @@ static void select_for_target(void *context, size_t job, struct output *output) 
     const struct task *task = context;
     const struct edm_samples *input = &task->input;
     const size_t target = input->jobs[job].target;
-    struct pool pool = {0};
+    struct arena arena = {0};
     uint64_t seed;
-    const struct samples samples = edm_samples_gather(input, job, &pool, &seed);
+    const struct samples samples = edm_samples_gather(input, job, &arena, &seed);
     struct selection_step steps[TRIAL_MOST_DIMENSION];
     cli_check(selection_run(&samples, &task->settings, target, seed, steps));
     for (size_t i = 0; i < task->settings.dimension; i++) {
@@ -45,7 +45,7 @@ static void select_for_target(void *context, size_t job, struct output *output) 
         put_reals(output, (double[]){steps[i].rho, steps[i].nrmse}, 2);
         end_row(output);
     }
-    pool_close(&pool);
+    arena_close(&arena);
 }
 
 static void settle(struct selection_settings *settings, const struct edm_samples *input) {

@@ -17,16 +17,16 @@ static const struct about about = {
 static void predict(void *context, size_t index, struct output *output) {
     const struct edm_forecast *forecast = context;
     const struct edm_case *item = edm_forecast_settle(forecast, index);
-    struct pool pool = {0};
-    const struct embedding embedding = embed(&item->problem, &pool);
-    double *predicted = POOL_TAKE(&pool, embedding.queries.count, double);
-    double *variance = POOL_TAKE(&pool, embedding.queries.count, double);
-    cli_check(pool.status);
+    struct arena arena = {0};
+    const struct embedding embedding = embed(&item->problem, &arena);
+    double *predicted = ARENA_TAKE(&arena, embedding.queries.count, double);
+    double *variance = ARENA_TAKE(&arena, embedding.queries.count, double);
+    cli_check(arena.status);
     cli_check(simplex_predict(&embedding, simplex_neighbors(&item->problem),
                               item->problem.exclusion, predicted, variance));
     put_edm_predictions(output, forecast, item, &embedding,
                         &(struct edm_predictions){.predicted = predicted, .variance = variance});
-    pool_close(&pool);
+    arena_close(&arena);
 }
 
 int main(int argc, char **argv) {

@@ -28,16 +28,17 @@ static void predict(void *context, size_t index, struct output *output) {
     const struct edm_case *item = edm_forecast_settle(&task->forecast, index);
     const struct problem *problem = &item->problem;
     const size_t count = task->thetas.count;
-    struct pool pool = {0};
-    const struct embedding embedding = embed(problem, &pool);
+    struct arena arena = {0};
+    const struct embedding embedding = embed(problem, &arena);
     const size_t rows = embedding.queries.count;
-    struct smap_result *results = POOL_TAKE(&pool, count, struct smap_result);
+    struct smap_result *results = ARENA_TAKE(&arena, count, struct smap_result);
     for (size_t i = 0; i < count && results; i++)
-        results[i] = (struct smap_result){
-            POOL_TAKE(&pool, rows, double), POOL_TAKE(&pool, rows, double),
-            task->forecast.coefficients ? POOL_TAKE(&pool, rows * (problem->dimension + 1), double)
-                                        : NULL};
-    cli_check(pool.status);
+        results[i] =
+            (struct smap_result){ARENA_TAKE(&arena, rows, double), ARENA_TAKE(&arena, rows, double),
+                                 task->forecast.coefficients
+                                     ? ARENA_TAKE(&arena, rows * (problem->dimension + 1), double)
+                                     : NULL};
+    cli_check(arena.status);
     cli_check(smap_predict(&embedding, problem->neighbors, problem->exclusion, task->thetas.values,
                            count, results));
     size_t best = 0;
@@ -49,7 +50,7 @@ static void predict(void *context, size_t index, struct output *output) {
                             &(struct edm_predictions){task->thetas.values[i], results[i].predicted,
                                                       results[i].variance,
                                                       results[i].coefficients});
-    pool_close(&pool);
+    arena_close(&arena);
 }
 
 int main(int argc, char **argv) {

@@ -128,8 +128,8 @@ int main(int argc, char **argv) {
     put_names(output, model->variables);
     put_numbered_names(output, "spurious_", observation->spurious);
     end_row(output);
-    task.first = shard.count ? runs * (shard.index - 1) / shard.count : 0;
-    task.end = shard.count ? runs * shard.index / shard.count : runs;
+    task.first = shard_first(shard, runs);
+    task.end = shard_end(shard, runs);
     task.together = observation->rows * observation_width(observation) > MOST_CELLS_TOGETHER
                         ? 1
                         : DYNAMICS_LANES;

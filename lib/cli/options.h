@@ -42,6 +42,15 @@ struct shard {
     size_t index, count;
 };
 
+/* Where the shard's share of `count` items starts, and where it ends. */
+static inline size_t shard_first(struct shard shard, size_t count) {
+    return shard.count ? count * (shard.index - 1) / shard.count : 0;
+}
+
+static inline size_t shard_end(struct shard shard, size_t count) {
+    return shard.count ? count * shard.index / shard.count : count;
+}
+
 /* The value at `value` before parsing is the default, and --help shows it. A count of UNSET, a real
  * of NAN, a text of NULL or a choice of -1 has no default to show; `help` then says what happens.
  */

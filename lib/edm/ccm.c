@@ -36,29 +36,29 @@ static bool same_gaps(const double *one, const double *other, size_t rows) {
 
 static enum status draw_surrogates(const struct ccm_plan *plan, const struct batch *batch,
                                    size_t member, size_t family, size_t first) {
-    const size_t rows = plan->problem.timeline.rows;
+    const size_t rows = plan->problem.layout.rows;
     const size_t column = plan->causes[batch->causes[member]];
     const size_t left = plan->surrogates - first;
     const size_t count = left < SURROGATES_AT_ONCE ? left : SURROGATES_AT_ONCE;
     const size_t lane = 1 + family * plan->surrogates + first;
     struct random random = random_stream(plan->seed, plan->names[column], plan->keys, lane);
-    struct pool pool = {0};
-    double *series = POOL_TAKE(&pool, count * rows, double);
+    struct arena arena = {0};
+    double *series = ARENA_TAKE(&arena, count * rows, double);
     if (series)
-        pool_note(&pool, surrogates_draw(plan->null, plan->period, FAMILIES[family],
-                                         &plan->problem.timeline, plan->columns[column], &random,
-                                         count, series));
+        arena_note(&arena, surrogates_draw(plan->null, plan->period, FAMILIES[family],
+                                           &plan->problem.layout, plan->columns[column], &random,
+                                           count, series));
     for (size_t i = 0; i < count && series; i++)
         targets_set(&batch->tested, member * lanes_per_cause(plan) + lane + i, series + i * rows);
-    return pool_close(&pool);
+    return arena_close(&arena);
 }
 
-static void fill_batch(const struct ccm_plan *plan, struct batch *batch, struct pool *pool) {
-    const size_t rows = plan->problem.timeline.rows;
+static void fill_batch(const struct ccm_plan *plan, struct batch *batch, struct arena *arena) {
+    const size_t rows = plan->problem.layout.rows;
     const size_t lanes = lanes_per_cause(plan);
-    batch->plain = targets_create(rows, batch->count, pool);
-    batch->tested = lanes > 1 ? targets_create(rows, batch->count * lanes, pool) : batch->plain;
-    if (pool->status != STATUS_OK)
+    batch->plain = targets_create(rows, batch->count, arena);
+    batch->tested = lanes > 1 ? targets_create(rows, batch->count * lanes, arena) : batch->plain;
+    if (arena->status != STATUS_OK)
         return;
     for (size_t member = 0; member < batch->count; member++) {
         targets_set(&batch->plain, member, cause_values(plan, batch->causes[member]));
@@ -70,7 +70,7 @@ static void fill_batch(const struct ccm_plan *plan, struct batch *batch, struct 
         for (size_t family = 0; family < surrogate_families(plan->null); family++)
             for (size_t first = 0; first < plan->surrogates; first += SURROGATES_AT_ONCE)
                 failed |= draw_surrogates(plan, batch, member, family, first) != STATUS_OK;
-    pool_note(pool, failed ? STATUS_NO_MEMORY : STATUS_OK);
+    arena_note(arena, failed ? STATUS_NO_MEMORY : STATUS_OK);
 }
 
 /* Writes distinct sizes, between the neighbours and the usable rows, and returns how many. */
@@ -108,13 +108,13 @@ static enum status map_effect(const struct ccm_plan *plan, const struct batch *b
     if (batch->count == 1 && plan->causes[batch->causes[0]] == effect->column)
         return STATUS_OK;
     const size_t length = ccm_curve_length(plan);
-    struct pool pool = {0};
-    struct coordinate *coordinates = POOL_TAKE(&pool, effect->lags, struct coordinate);
-    size_t *sizes = POOL_TAKE(&pool, length, size_t);
+    struct arena arena = {0};
+    struct coordinate *coordinates = ARENA_TAKE(&arena, effect->lags, struct coordinate);
+    size_t *sizes = ARENA_TAKE(&arena, length, size_t);
     struct correlation *results =
-        POOL_TAKE(&pool, length * batch->tested.count, struct correlation);
-    if (pool.status != STATUS_OK)
-        return pool_close(&pool);
+        ARENA_TAKE(&arena, length * batch->tested.count, struct correlation);
+    if (arena.status != STATUS_OK)
+        return arena_close(&arena);
     coordinates_lag(&plan->columns[effect->column], 1, effect->lags, plan->lag, coordinates);
     struct problem problem = plan->problem;
     problem.coordinates = coordinates;
@@ -123,7 +123,7 @@ static enum status map_effect(const struct ccm_plan *plan, const struct batch *b
     problem.horizon = effect->horizon;
     const size_t usable = embedding_census(&problem).library;
     const bool enough = usable > simplex_neighbors(&problem) &&
-                        values_vary(coordinates->values, problem.timeline.rows);
+                        values_vary(coordinates->values, problem.layout.rows);
     const size_t count =
         enough ? choose_sizes(plan, simplex_neighbors(&problem), usable, sizes) : 1;
     struct random random = random_stream(plan->seed, plan->names[effect->column], plan->keys, 0);
@@ -131,11 +131,12 @@ static enum status map_effect(const struct ccm_plan *plan, const struct batch *b
 
     const size_t untested = plan->ends_only ? count - 1 : 0;
     if (enough && untested)
-        pool_note(&pool,
-                  cross_map(&problem, &batch->plain, sizes, 1, plan->samples, seed, results));
+        arena_note(&arena,
+                   cross_map(&problem, &batch->plain, sizes, 1, plan->samples, seed, results));
     if (enough)
-        pool_note(&pool, cross_map(&problem, &batch->tested, sizes + untested, count - untested,
-                                   plan->samples, seed, results + untested * batch->tested.count));
+        arena_note(&arena,
+                   cross_map(&problem, &batch->tested, sizes + untested, count - untested,
+                             plan->samples, seed, results + untested * batch->tested.count));
     for (size_t member = 0; member < batch->count; member++) {
         const size_t cause = batch->causes[member];
         struct ccm_point *curve = points + (cause * plan->effect_count + index) * length;
@@ -149,14 +150,14 @@ static enum status map_effect(const struct ccm_plan *plan, const struct batch *b
                            : (struct ccm_point){true, usable, NAN, NAN, NAN};
         }
     }
-    return pool_close(&pool);
+    return arena_close(&arena);
 }
 
 static enum status map_batch(const struct ccm_plan *plan, struct batch *batch,
                              struct ccm_point *points) {
-    struct pool pool = {0};
-    fill_batch(plan, batch, &pool);
-    const size_t count = pool.status == STATUS_OK ? plan->effect_count : 0;
+    struct arena arena = {0};
+    fill_batch(plan, batch, &arena);
+    const size_t count = arena.status == STATUS_OK ? plan->effect_count : 0;
     bool failed = false;
     /* With few effects, the threads share each one's libraries instead. */
 #pragma omp parallel for schedule(dynamic)                                                         \
@@ -164,17 +165,17 @@ static enum status map_batch(const struct ccm_plan *plan, struct batch *batch,
               : failed) if (count >= FEWEST_EFFECTS_FOR_THREADS)
     for (size_t i = 0; i < count; i++)
         failed |= map_effect(plan, batch, i, points) != STATUS_OK;
-    pool_note(&pool, failed ? STATUS_NO_MEMORY : STATUS_OK);
-    return pool_close(&pool);
+    arena_note(&arena, failed ? STATUS_NO_MEMORY : STATUS_OK);
+    return arena_close(&arena);
 }
 
 enum status ccm_run(const struct ccm_plan *plan, struct ccm_point *points) {
-    const size_t rows = plan->problem.timeline.rows;
+    const size_t rows = plan->problem.layout.rows;
     const size_t most = MOST_VALUES_IN_BATCH / (rows * lanes_per_cause(plan)) + 1;
-    struct pool pool = {0};
-    bool *done = POOL_TAKE(&pool, plan->cause_count, bool);
-    size_t *members = POOL_TAKE(&pool, plan->cause_count, size_t);
-    for (size_t first = 0; first < plan->cause_count && pool.status == STATUS_OK; first++) {
+    struct arena arena = {0};
+    bool *done = ARENA_TAKE(&arena, plan->cause_count, bool);
+    size_t *members = ARENA_TAKE(&arena, plan->cause_count, size_t);
+    for (size_t first = 0; first < plan->cause_count && arena.status == STATUS_OK; first++) {
         if (done[first])
             continue;
         struct batch batch = {.causes = members};
@@ -184,9 +185,9 @@ enum status ccm_run(const struct ccm_plan *plan, struct ccm_point *points) {
                 done[cause] = true;
                 members[batch.count++] = cause;
             }
-        pool_note(&pool, map_batch(plan, &batch, points));
+        arena_note(&arena, map_batch(plan, &batch, points));
     }
-    return pool_close(&pool);
+    return arena_close(&arena);
 }
 
 enum status ccm_choose_lags(const struct ccm_plan *plan, struct ccm_effect *effects) {

@@ -51,24 +51,24 @@ static enum status square_errors(const struct contest *contest, size_t rank, dou
 }
 
 static struct hard_rows find_hard_rows(const struct contest *contest, size_t subsets,
-                                       struct pool *pool) {
+                                       struct arena *arena) {
     const struct samples *samples = contest->samples;
     const size_t rows = samples->learning;
     if (subsets < FEWEST_SUBSETS || rows > MOST_ROWS)
         return (struct hard_rows){0};
     const size_t padded = simd_padded(rows);
     const struct hard_rows hard = {rows * 2 / 3 / LANES * LANES, padded,
-                                   POOL_TAKE(pool, rows, uint32_t),
-                                   POOL_TAKE(pool, (samples->columns + 1) * padded, float)};
-    double *ease = POOL_TAKE(pool, rows, double);
-    double *errors = POOL_TAKE(pool, rows, double);
-    if (pool->status != STATUS_OK)
+                                   ARENA_TAKE(arena, rows, uint32_t),
+                                   ARENA_TAKE(arena, (samples->columns + 1) * padded, float)};
+    double *ease = ARENA_TAKE(arena, rows, double);
+    double *errors = ARENA_TAKE(arena, rows, double);
+    if (arena->status != STATUS_OK)
         return (struct hard_rows){0};
     for (size_t probe = 0; probe < PROBES; probe++) {
-        pool_note(pool, square_errors(contest, probe * SCATTER % subsets, errors));
+        arena_note(arena, square_errors(contest, probe * SCATTER % subsets, errors));
         simd_add_scaled(ease, -1, errors, rows);
     }
-    pool_note(pool, significance_order(ease, rows, hard.order));
+    arena_note(arena, significance_order(ease, rows, hard.order));
     for (size_t k = 0; k <= samples->columns; k++) {
         const double *values =
             k < samples->columns ? samples_column(samples, k) : samples->response;
@@ -148,15 +148,15 @@ static bool surely_loses(const struct contest *contest, const struct hard_rows *
 enum status contest_run(const struct contest *contest, size_t *best) {
     const size_t rows = contest->samples->learning;
     const size_t subsets = (size_t)subset_count(contest->candidate_count, contest->size);
-    struct pool pool = {0};
-    const struct hard_rows hard = find_hard_rows(contest, subsets, &pool);
+    struct arena arena = {0};
+    const struct hard_rows hard = find_hard_rows(contest, subsets, &arena);
     double least = INFINITY;
     bool failed = false;
     *best = 0;
 #pragma omp parallel reduction(| : failed)
     {
-        struct pool own = {0};
-        double *errors = POOL_TAKE(&own, rows, double);
+        struct arena own = {0};
+        double *errors = ARENA_TAKE(&own, rows, double);
 #pragma omp for schedule(dynamic)
         for (size_t turn = 0; turn < subsets; turn++) {
             const size_t rank = turn * SCATTER % subsets;
@@ -165,7 +165,7 @@ enum status contest_run(const struct contest *contest, size_t *best) {
             bound = least;
             if (!errors || surely_loses(contest, &hard, rank, bound))
                 continue;
-            pool_note(&own, square_errors(contest, rank, errors));
+            arena_note(&own, square_errors(contest, rank, errors));
             double sum = 0;
             for (size_t row = 0; row < rows; row++)
                 sum += errors[row];
@@ -176,8 +176,8 @@ enum status contest_run(const struct contest *contest, size_t *best) {
                 *best = rank;
             }
         }
-        failed = pool_close(&own) != STATUS_OK;
+        failed = arena_close(&own) != STATUS_OK;
     }
-    pool_note(&pool, failed ? STATUS_NO_MEMORY : STATUS_OK);
-    return pool_close(&pool);
+    arena_note(&arena, failed ? STATUS_NO_MEMORY : STATUS_OK);
+    return arena_close(&arena);
 }

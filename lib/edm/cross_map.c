@@ -8,10 +8,10 @@
 
 enum { TILE = 8, LANES = NEIGHBOR_LANES, MOST_RHOS = 1 << 20, FEWEST_FOR_THREADS = 1 << 16 };
 
-struct targets targets_create(size_t rows, size_t count, struct pool *pool) {
+struct targets targets_create(size_t rows, size_t count, struct arena *arena) {
     const size_t width = count == 1 ? 1 : TILE;
     return (struct targets){rows, count, width,
-                            POOL_TAKE(pool, (count + width - 1) / width * width * rows, double)};
+                            ARENA_TAKE(arena, (count + width - 1) / width * width * rows, double)};
 }
 
 /* Centred, so that sums of squares lose no digits. */
@@ -114,19 +114,19 @@ static void correlate_all(const struct plan *plan, struct neighbor_rows found, d
 static enum status map_libraries(const struct plan *plan, size_t size, size_t first, size_t count,
                                  double *rho) {
     const size_t rows = (plan->lists.embedding->queries.count / LANES + 1) * plan->lists.neighbors;
-    struct pool pool = {0};
-    const struct neighbor_rows found = {pool_take(&pool, rows, sizeof *found.indices),
-                                        pool_take(&pool, rows, sizeof *found.distances)};
+    struct arena arena = {0};
+    const struct neighbor_rows found = {arena_take(&arena, rows, sizeof *found.indices),
+                                        arena_take(&arena, rows, sizeof *found.distances)};
     const struct libraries libraries =
-        libraries_draw(&plan->lists, size, plan->seed, first, count, &pool);
-    for (size_t i = 0; i < count && pool.status == STATUS_OK; i++) {
-        pool_note(&pool, libraries_find(&libraries, i, found));
-        if (pool.status != STATUS_OK)
+        libraries_draw(&plan->lists, size, plan->seed, first, count, &arena);
+    for (size_t i = 0; i < count && arena.status == STATUS_OK; i++) {
+        arena_note(&arena, libraries_find(&libraries, i, found));
+        if (arena.status != STATUS_OK)
             break;
         weigh(plan, found);
         correlate_all(plan, found, rho + i * plan->stride);
     }
-    return pool_close(&pool);
+    return arena_close(&arena);
 }
 
 static struct correlation summarize(const double *rho, size_t count, size_t stride) {
@@ -157,10 +157,10 @@ static enum status map_sizes(const struct plan *plan, const size_t *sizes, size_
     }
     const size_t share = total / (2 * (size_t)omp_get_max_threads()) + 1;
     const size_t parts = most / (share < LIBRARIES_AT_ONCE ? share : LIBRARIES_AT_ONCE) + 1;
-    struct pool pool = {0};
-    double *rho = POOL_TAKE(&pool, (count * most + 1) * plan->stride, double);
+    struct arena arena = {0};
+    double *rho = ARENA_TAKE(&arena, (count * most + 1) * plan->stride, double);
     if (!rho)
-        return pool_close(&pool);
+        return arena_close(&arena);
     bool failed = false;
 #pragma omp parallel for collapse(2) schedule(dynamic) reduction(| : failed) if (total > 1)
     for (size_t i = 0; i < count; i++)
@@ -176,37 +176,37 @@ static enum status map_sizes(const struct plan *plan, const size_t *sizes, size_
         for (size_t target = 0; target < plan->targets->count; target++)
             *results++ = summarize(rho + i * most * plan->stride + target,
                                    library_count(plan, sizes[i]), plan->stride);
-    pool_note(&pool, failed ? STATUS_NO_MEMORY : STATUS_OK);
-    return pool_close(&pool);
+    arena_note(&arena, failed ? STATUS_NO_MEMORY : STATUS_OK);
+    return arena_close(&arena);
 }
 
-static struct points observed_queries(const struct embedding *embedding, struct pool *pool) {
-    uint32_t *picks = POOL_TAKE(pool, embedding->queries.count, uint32_t);
+static struct points observed_queries(const struct embedding *embedding, struct arena *arena) {
+    uint32_t *picks = ARENA_TAKE(arena, embedding->queries.count, uint32_t);
     size_t count = 0;
     for (size_t i = 0; i < embedding->queries.count && picks; i++)
         if (!isnan(embedding->observed[i]))
             picks[count++] = (uint32_t)i;
-    return points_pick(&embedding->queries, picks, count, pool);
+    return points_pick(&embedding->queries, picks, count, arena);
 }
 
 enum status cross_map(const struct problem *problem, const struct targets *targets,
                       const size_t *sizes, size_t size_count, size_t samples, uint64_t seed,
                       struct correlation *results) {
-    struct pool pool = {0};
-    struct embedding embedding = embed(problem, &pool);
-    embedding.queries = observed_queries(&embedding, &pool);
+    struct arena arena = {0};
+    struct embedding embedding = embed(problem, &arena);
+    embedding.queries = observed_queries(&embedding, &arena);
     const struct plan plan = {nearest_lists_create(&embedding, simplex_neighbors(problem),
                                                    problem->exclusion, sizes, size_count, samples,
-                                                   &pool),
+                                                   &arena),
                               targets,
                               problem->horizon,
                               samples,
                               targets->count + TILE,
                               seed};
     const size_t at_once = MOST_RHOS / (samples * plan.stride) + 1;
-    for (size_t i = 0; i < size_count && pool.status == STATUS_OK; i += at_once)
-        pool_note(&pool,
-                  map_sizes(&plan, sizes + i, size_count - i < at_once ? size_count - i : at_once,
-                            results + i * targets->count));
-    return pool_close(&pool);
+    for (size_t i = 0; i < size_count && arena.status == STATUS_OK; i += at_once)
+        arena_note(&arena,
+                   map_sizes(&plan, sizes + i, size_count - i < at_once ? size_count - i : at_once,
+                             results + i * targets->count));
+    return arena_close(&arena);
 }

@@ -12,7 +12,7 @@ struct targets {
     double *values;
 };
 
-struct targets targets_create(size_t rows, size_t count, struct pool *pool);
+struct targets targets_create(size_t rows, size_t count, struct arena *arena);
 
 /* Stores a series. Threads may set different ones at once. */
 void targets_set(const struct targets *targets, size_t index, const double *values);

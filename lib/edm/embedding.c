@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-bool ranges_hold(struct ranges ranges, const struct timeline *timeline, size_t first, size_t last) {
+bool ranges_hold(struct ranges ranges, const struct layout *layout, size_t first, size_t last) {
     for (size_t i = 0; i < ranges.count; i++)
-        if (ranges.items[i].first <= timeline_number(timeline, first) &&
-            timeline_number(timeline, last) <= ranges.items[i].last)
+        if (ranges.items[i].first <= timeline_number(layout, first) &&
+            timeline_number(layout, last) <= ranges.items[i].last)
             return true;
     return ranges.count == 0;
 }
@@ -25,7 +25,7 @@ static size_t longest_lag(const struct problem *problem) {
 
 /* Whether one range of the library holds a row with its oldest lag and its target. */
 static bool in_library(const struct problem *problem, size_t oldest, size_t row, size_t ahead) {
-    return ranges_hold(problem->library, &problem->timeline, ahead < oldest ? ahead : oldest,
+    return ranges_hold(problem->library, &problem->layout, ahead < oldest ? ahead : oldest,
                        ahead > row ? ahead : row);
 }
 
@@ -35,16 +35,16 @@ struct role {
 };
 
 static inline struct role role_of(const struct problem *problem, size_t reach, size_t row) {
-    const struct timeline *timeline = &problem->timeline;
-    const size_t oldest = timeline_step(timeline, row, -(ptrdiff_t)reach);
-    const size_t ahead = timeline_step(timeline, row, problem->horizon);
+    const struct layout *layout = &problem->layout;
+    const size_t oldest = timeline_step(layout, row, -(ptrdiff_t)reach);
+    const size_t ahead = timeline_step(layout, row, problem->horizon);
     struct role role = {false, false, ahead == NO_ROW ? NAN : problem->target[ahead]};
     if (oldest == NO_ROW || (ahead == NO_ROW && problem->horizon < 0))
         return role;
     for (size_t k = 0; k < problem->dimension; k++)
         if (isnan(problem->coordinates[k].values[row - problem->coordinates[k].lag]))
             return role;
-    role.asks = ranges_hold(problem->predict, timeline, row, row);
+    role.asks = ranges_hold(problem->predict, layout, row, row);
     role.serves = !isnan(role.target) && in_library(problem, oldest, row, ahead);
     return role;
 }
@@ -52,7 +52,7 @@ static inline struct role role_of(const struct problem *problem, size_t reach, s
 struct census embedding_census(const struct problem *problem) {
     const size_t reach = longest_lag(problem);
     struct census census = {0};
-    for (size_t row = 0; row < problem->timeline.rows; row++) {
+    for (size_t row = 0; row < problem->layout.rows; row++) {
         const struct role role = role_of(problem, reach, row);
         census.library += role.serves;
         census.queries += role.asks;
@@ -62,18 +62,18 @@ struct census embedding_census(const struct problem *problem) {
 
 size_t embedding_most_library(struct problem problem, size_t reach, ptrdiff_t horizon) {
     size_t count = 0;
-    for (size_t row = 0; row < problem.timeline.rows; row++) {
-        const size_t oldest = timeline_step(&problem.timeline, row, -(ptrdiff_t)reach);
-        const size_t ahead = timeline_step(&problem.timeline, row, horizon);
+    for (size_t row = 0; row < problem.layout.rows; row++) {
+        const size_t oldest = timeline_step(&problem.layout, row, -(ptrdiff_t)reach);
+        const size_t ahead = timeline_step(&problem.layout, row, horizon);
         count += oldest != NO_ROW && ahead != NO_ROW && in_library(&problem, oldest, row, ahead);
     }
     return count;
 }
 
 static struct points gather(const struct problem *problem, const uint32_t *rows, size_t count,
-                            struct pool *pool) {
+                            struct arena *arena) {
     const size_t dimension = problem->dimension;
-    double *values = POOL_TAKE(pool, count * dimension, double);
+    double *values = ARENA_TAKE(arena, count * dimension, double);
     for (size_t i = 0; i < count && values; i++)
         for (size_t k = 0; k < dimension; k++)
             values[i * dimension + k] =
@@ -81,40 +81,40 @@ static struct points gather(const struct problem *problem, const uint32_t *rows,
     return (struct points){count, dimension, values, rows};
 }
 
-struct embedding embed(const struct problem *problem, struct pool *pool) {
-    const size_t rows = problem->timeline.rows;
+struct embedding embed(const struct problem *problem, struct arena *arena) {
+    const size_t rows = problem->layout.rows;
     const size_t reach = longest_lag(problem);
-    uint32_t *serving = POOL_TAKE(pool, rows, uint32_t);
-    uint32_t *asking = POOL_TAKE(pool, rows, uint32_t);
-    struct embedding embedding = {.targets = POOL_TAKE(pool, rows, double),
-                                  .observed = POOL_TAKE(pool, rows, double)};
+    uint32_t *serving = ARENA_TAKE(arena, rows, uint32_t);
+    uint32_t *asking = ARENA_TAKE(arena, rows, uint32_t);
+    struct embedding embedding = {.targets = ARENA_TAKE(arena, rows, double),
+                                  .observed = ARENA_TAKE(arena, rows, double)};
     struct census census = {0};
-    for (size_t row = 0; row < rows && pool->status == STATUS_OK; row++) {
+    for (size_t row = 0; row < rows && arena->status == STATUS_OK; row++) {
         const struct role role = role_of(problem, reach, row);
         serving[census.library] = asking[census.queries] = (uint32_t)row;
         embedding.targets[census.library] = embedding.observed[census.queries] = role.target;
         census.library += role.serves;
         census.queries += role.asks;
     }
-    embedding.queries = gather(problem, asking, census.queries, pool);
+    embedding.queries = gather(problem, asking, census.queries, arena);
     /* Usually the library is the first of the queries, and can share their memory. */
     size_t shared = 0;
     while (shared < census.library && shared < census.queries && serving[shared] == asking[shared])
         shared++;
-    embedding.library = shared < census.library ? gather(problem, serving, census.library, pool)
+    embedding.library = shared < census.library ? gather(problem, serving, census.library, arena)
                                                 : embedding.queries;
     embedding.library.count = census.library;
-    return pool->status == STATUS_OK ? embedding : (struct embedding){0};
+    return arena->status == STATUS_OK ? embedding : (struct embedding){0};
 }
 
 struct points points_pick(const struct points *points, const uint32_t *picks, size_t count,
-                          struct pool *pool) {
+                          struct arena *arena) {
     if (count == points->count)
         return *points;
     const size_t dimension = points->dimension;
-    double *values = POOL_TAKE(pool, count * dimension, double);
-    uint32_t *ids = POOL_TAKE(pool, count, uint32_t);
-    for (size_t i = 0; i < count && pool->status == STATUS_OK; i++) {
+    double *values = ARENA_TAKE(arena, count * dimension, double);
+    uint32_t *ids = ARENA_TAKE(arena, count, uint32_t);
+    for (size_t i = 0; i < count && arena->status == STATUS_OK; i++) {
         for (size_t k = 0; k < dimension; k++)
             values[i * dimension + k] = points->values[picks[i] * dimension + k];
         ids[i] = points->ids[picks[i]];

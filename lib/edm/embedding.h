@@ -1,7 +1,7 @@
 /* Delay embeddings: which rows have a vector, which may serve as a library, and their points. */
 #pragma once
 
-#include "edm/pool.h"
+#include "edm/arena.h"
 #include "num/neighbors.h"
 
 #include <stdbool.h>
@@ -9,7 +9,7 @@
 #define NO_ROW SIZE_MAX
 
 /* The rows of a group. Those of a replicate stand together, in the order of the file. */
-struct timeline {
+struct layout {
     size_t rows;
     const uint32_t *replicates; /* NULL for one series */
     const uint32_t *numbers;    /* each row's place in the file, from 0; NULL if it is the same */
@@ -30,7 +30,7 @@ struct coordinate {
 
 /* Estimating target[t + horizon] from the coordinates at row t. */
 struct problem {
-    struct timeline timeline;
+    struct layout layout;
     const struct coordinate *coordinates;
     size_t dimension;
     const double *target;
@@ -47,30 +47,30 @@ struct embedding {
     double *observed; /* per query; NaN where unknown */
 };
 
-static inline size_t timeline_number(const struct timeline *timeline, size_t row) {
-    return timeline->numbers ? timeline->numbers[row] : row;
+static inline size_t timeline_number(const struct layout *layout, size_t row) {
+    return layout->numbers ? layout->numbers[row] : row;
 }
 
 /* The row `steps` later in the same replicate, or NO_ROW. */
-static inline size_t timeline_step(const struct timeline *timeline, size_t row, ptrdiff_t steps) {
+static inline size_t timeline_step(const struct layout *layout, size_t row, ptrdiff_t steps) {
     const size_t other = row + (size_t)steps;
     const bool inside =
-        other < timeline->rows &&
-        (!timeline->replicates || timeline->replicates[other] == timeline->replicates[row]);
+        other < layout->rows &&
+        (!layout->replicates || layout->replicates[other] == layout->replicates[row]);
     return inside ? other : NO_ROW;
 }
 
 /* Whether one of the ranges holds both rows. */
-bool ranges_hold(struct ranges ranges, const struct timeline *timeline, size_t first, size_t last);
+bool ranges_hold(struct ranges ranges, const struct layout *layout, size_t first, size_t last);
 
 /* Writes count * lags coordinates, lag by lag: every column at t, then at t - lag, and so on. */
 void coordinates_lag(const double *const *columns, size_t count, size_t lags, size_t lag,
                      struct coordinate *coordinates);
 
 /* A row is left out if its vector has a missing value, and of the library also if its target has.
- * A library row's lags and target lie inside its range. The arrays are the pool's; if its status is
- * bad afterwards, there are no points. */
-struct embedding embed(const struct problem *problem, struct pool *pool);
+ * A library row's lags and target lie inside its range. The arrays are the arena's; if its status
+ * is bad afterwards, there are no points. */
+struct embedding embed(const struct problem *problem, struct arena *arena);
 
 /* The numbers of library rows and of queries that `embed` would give. */
 struct census {
@@ -83,7 +83,7 @@ size_t embedding_most_library(struct problem problem, size_t reach, ptrdiff_t ho
 
 /* Those of the points that `picks` names, which rise. */
 struct points points_pick(const struct points *points, const uint32_t *picks, size_t count,
-                          struct pool *pool);
+                          struct arena *arena);
 
 /* The points of `library` whose ids are within `exclusion` of `row`. */
 struct stretch {

@@ -23,7 +23,7 @@ static size_t depth_needed(size_t neighbors, size_t points, size_t size) {
 
 struct nearest_lists nearest_lists_create(const struct embedding *embedding, size_t neighbors,
                                           size_t exclusion, const size_t *sizes, size_t size_count,
-                                          size_t samples, struct pool *pool) {
+                                          size_t samples, struct arena *arena) {
     const size_t points = embedding->library.count;
     const size_t queries = embedding->queries.count;
     struct nearest_lists lists = {embedding, (int64_t)exclusion, neighbors, 0, NULL, NULL};
@@ -34,12 +34,12 @@ struct nearest_lists nearest_lists_create(const struct embedding *embedding, siz
             depth * queries <= MOST_LISTED)
             lists.depth = (depth + STRIDE - 1) / STRIDE * STRIDE;
     }
-    lists.indices = POOL_TAKE(pool, queries * lists.depth, uint32_t);
-    lists.distances = POOL_TAKE(pool, queries * lists.depth, double);
-    if (pool->status == STATUS_OK)
-        pool_note(pool, neighbors_find(&embedding->library, &embedding->queries, lists.depth,
-                                       lists.exclusion, lists.indices, lists.distances));
-    for (size_t i = 0; i < queries * lists.depth && pool->status == STATUS_OK; i++)
+    lists.indices = ARENA_TAKE(arena, queries * lists.depth, uint32_t);
+    lists.distances = ARENA_TAKE(arena, queries * lists.depth, double);
+    if (arena->status == STATUS_OK)
+        arena_note(arena, neighbors_find(&embedding->library, &embedding->queries, lists.depth,
+                                         lists.exclusion, lists.indices, lists.distances));
+    for (size_t i = 0; i < queries * lists.depth && arena->status == STATUS_OK; i++)
         lists.indices[i] = lists.indices[i] == NO_NEIGHBOR ? (uint32_t)points : lists.indices[i];
     return lists;
 }
@@ -91,30 +91,30 @@ KERNEL void place_query(const struct libraries *libraries, const uint8_t *lanes,
 VECTORIZED static enum status place_queries(const struct libraries *libraries, size_t count) {
     const struct embedding *embedding = libraries->lists->embedding;
     const size_t points = embedding->library.count;
-    struct pool pool = {0};
-    uint8_t *lanes = POOL_TAKE(&pool, (points + 1) * LANES, uint8_t);
+    struct arena arena = {0};
+    uint8_t *lanes = ARENA_TAKE(&arena, (points + 1) * LANES, uint8_t);
     if (!lanes)
-        return pool_close(&pool);
+        return arena_close(&arena);
     memset(lanes, 1, points * LANES);
     for (size_t lane = 0; lane < count; lane++)
         for (size_t point = 0; point < points; point++)
             lanes[point * LANES + lane] = libraries->holds[lane * points + point];
     for (size_t query = 0; query < embedding->queries.count; query++)
         WITH_SMALL_CONSTANT(libraries->lists->neighbors, place_query, libraries, lanes, query);
-    return pool_close(&pool);
+    return arena_close(&arena);
 }
 
 struct libraries libraries_draw(const struct nearest_lists *lists, size_t size, uint64_t seed,
-                                size_t first, size_t count, struct pool *pool) {
+                                size_t first, size_t count, struct arena *arena) {
     const size_t points = lists->embedding->library.count;
-    struct libraries libraries = {lists, size, POOL_TAKE(pool, count * points, uint8_t), NULL};
+    struct libraries libraries = {lists, size, ARENA_TAKE(arena, count * points, uint8_t), NULL};
     if (lists->depth * size >= lists->neighbors * points)
         libraries.places =
-            POOL_TAKE(pool, lists->embedding->queries.count * lists->neighbors * LANES, uint8_t);
-    for (size_t i = 0; i < count && pool->status == STATUS_OK; i++)
+            ARENA_TAKE(arena, lists->embedding->queries.count * lists->neighbors * LANES, uint8_t);
+    for (size_t i = 0; i < count && arena->status == STATUS_OK; i++)
         library_draw(points, size, seed, first + i, libraries.holds + i * points);
-    if (libraries.places && pool->status == STATUS_OK)
-        pool_note(pool, place_queries(&libraries, count));
+    if (libraries.places && arena->status == STATUS_OK)
+        arena_note(arena, place_queries(&libraries, count));
     return libraries;
 }
 
@@ -174,31 +174,31 @@ static enum status search_library(const struct libraries *libraries, size_t libr
     const struct nearest_lists *lists = libraries->lists;
     const struct points *whole = &lists->embedding->library;
     const struct points *all = &lists->embedding->queries;
-    struct pool pool = {0};
-    uint32_t *members = POOL_TAKE(&pool, libraries->size, uint32_t);
+    struct arena arena = {0};
+    uint32_t *members = ARENA_TAKE(&arena, libraries->size, uint32_t);
     if (!members)
-        return pool_close(&pool);
+        return arena_close(&arena);
     for (size_t i = 0, held = 0; held < libraries->size; i++) {
         members[held] = (uint32_t)i;
         held += libraries->holds[library * whole->count + i];
     }
-    const struct points points = points_pick(whole, members, libraries->size, &pool);
-    const struct points queries = points_pick(all, unserved, count, &pool);
-    if (pool.status == STATUS_OK)
-        pool_note(&pool, neighbors_visit(
-                             &points, &queries, lists->neighbors, lists->exclusion, take_searched,
-                             &(struct fallback){members, unserved, lists->neighbors, found}));
-    return pool_close(&pool);
+    const struct points points = points_pick(whole, members, libraries->size, &arena);
+    const struct points queries = points_pick(all, unserved, count, &arena);
+    if (arena.status == STATUS_OK)
+        arena_note(&arena, neighbors_visit(
+                               &points, &queries, lists->neighbors, lists->exclusion, take_searched,
+                               &(struct fallback){members, unserved, lists->neighbors, found}));
+    return arena_close(&arena);
 }
 
 enum status libraries_find(const struct libraries *libraries, size_t library,
                            struct neighbor_rows found) {
     const struct nearest_lists *lists = libraries->lists;
     const size_t queries = lists->embedding->queries.count;
-    struct pool pool = {0};
-    uint32_t *unserved = POOL_TAKE(&pool, queries, uint32_t);
+    struct arena arena = {0};
+    uint32_t *unserved = ARENA_TAKE(&arena, queries, uint32_t);
     if (!unserved)
-        return pool_close(&pool);
+        return arena_close(&arena);
     size_t count = 0;
     if (libraries->places)
         count = WITH_SMALL_CONSTANT(lists->neighbors, read_lists, lists,
@@ -207,6 +207,6 @@ enum status libraries_find(const struct libraries *libraries, size_t library,
         for (; count < queries; count++)
             unserved[count] = (uint32_t)count;
     if (count)
-        pool_note(&pool, search_library(libraries, library, unserved, count, found));
-    return pool_close(&pool);
+        arena_note(&arena, search_library(libraries, library, unserved, count, found));
+    return arena_close(&arena);
 }

@@ -19,7 +19,7 @@ struct nearest_lists {
 /* Lists as many rows as pay for `samples` libraries of each of the sizes, which may be none. */
 struct nearest_lists nearest_lists_create(const struct embedding *embedding, size_t neighbors,
                                           size_t exclusion, const size_t *sizes, size_t size_count,
-                                          size_t samples, struct pool *pool);
+                                          size_t samples, struct arena *arena);
 
 /* Marks which of `points` the library of this size and number holds. */
 void library_draw(size_t points, size_t size, uint64_t seed, size_t sample, uint8_t *holds);
@@ -35,7 +35,7 @@ struct libraries {
 
 /* The libraries numbered `first` to `first + count - 1`. */
 struct libraries libraries_draw(const struct nearest_lists *lists, size_t size, uint64_t seed,
-                                size_t first, size_t count, struct pool *pool);
+                                size_t first, size_t count, struct arena *arena);
 
 /* For each NEIGHBOR_LANES queries in turn, a row per neighbour, nearest first. */
 struct neighbor_rows {

@@ -6,10 +6,10 @@
 #include <stdlib.h>
 
 static struct problem narrow(struct problem problem, size_t size, size_t subset,
-                             struct pool *pool) {
-    size_t *members = POOL_TAKE(pool, size, size_t);
-    struct coordinate *coordinates = POOL_TAKE(pool, size, struct coordinate);
-    if (pool->status != STATUS_OK)
+                             struct arena *arena) {
+    size_t *members = ARENA_TAKE(arena, size, size_t);
+    struct coordinate *coordinates = ARENA_TAKE(arena, size, struct coordinate);
+    if (arena->status != STATUS_OK)
         return problem;
     subset_at(problem.dimension, size, subset, members);
     for (size_t k = 0; k < size; k++)
@@ -30,17 +30,18 @@ static int compare_views(const void *left, const void *right) {
 
 /* The queries are the library's own rows, so that no value from outside it is looked at. */
 static enum status score_view(const struct problem *whole, size_t size, struct view *view) {
-    struct pool pool = {0};
-    struct problem problem = narrow(*whole, size, view->subset, &pool);
+    struct arena arena = {0};
+    struct problem problem = narrow(*whole, size, view->subset, &arena);
     problem.predict = problem.library;
-    struct embedding embedding = embed(&problem, &pool);
+    struct embedding embedding = embed(&problem, &arena);
     embedding.queries = embedding.library;
-    double *predicted = POOL_TAKE(&pool, embedding.library.count, double);
-    if (pool.status == STATUS_OK)
-        pool_note(&pool, simplex_predict(&embedding, simplex_neighbors(&problem), problem.exclusion,
-                                         predicted, NULL));
-    view->skill = skill_of(embedding.targets, predicted, pool.status ? 0 : embedding.library.count);
-    return pool_close(&pool);
+    double *predicted = ARENA_TAKE(&arena, embedding.library.count, double);
+    if (arena.status == STATUS_OK)
+        arena_note(&arena, simplex_predict(&embedding, simplex_neighbors(&problem),
+                                           problem.exclusion, predicted, NULL));
+    view->skill =
+        skill_of(embedding.targets, predicted, arena.status ? 0 : embedding.library.count);
+    return arena_close(&arena);
 }
 
 enum status multiview_rank(const struct problem *problem, size_t size, struct view *views) {
@@ -62,22 +63,23 @@ enum status multiview_predict(const struct problem *problem, const struct points
     for (size_t i = 0; i < queries->count; i++)
         predicted[i] = variance[i] = 0;
     for (size_t view = 0; view < count && status == STATUS_OK; view++) {
-        struct pool pool = {0};
-        const struct problem part = narrow(*problem, size, views[view].subset, &pool);
-        const struct embedding embedding = embed(&part, &pool);
-        double *values = POOL_TAKE(&pool, embedding.queries.count, double);
+        struct arena arena = {0};
+        const struct problem part = narrow(*problem, size, views[view].subset, &arena);
+        const struct embedding embedding = embed(&part, &arena);
+        double *values = ARENA_TAKE(&arena, embedding.queries.count, double);
         const size_t neighbors = combine == MULTIVIEW_VOTE ? 1 : simplex_neighbors(&part);
-        if (pool.status == STATUS_OK)
-            pool_note(&pool, simplex_predict(&embedding, neighbors, part.exclusion, values, NULL));
+        if (arena.status == STATUS_OK)
+            arena_note(&arena,
+                       simplex_predict(&embedding, neighbors, part.exclusion, values, NULL));
         /* A view has every query of the whole, and perhaps more. Welford's update. */
-        for (size_t i = 0, own = 0; i < queries->count && pool.status == STATUS_OK; i++) {
+        for (size_t i = 0, own = 0; i < queries->count && arena.status == STATUS_OK; i++) {
             while (embedding.queries.ids[own] != queries->ids[i])
                 own++;
             const double step = values[own] - predicted[i];
             predicted[i] += step / (double)(view + 1);
             variance[i] += step * (values[own] - predicted[i]) / (double)count;
         }
-        status = pool_close(&pool);
+        status = arena_close(&arena);
     }
     return status;
 }

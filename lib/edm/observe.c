@@ -1,6 +1,6 @@
 #include "edm/observe.h"
 
-#include "edm/pool.h"
+#include "edm/arena.h"
 #include "num/stats.h"
 
 #include <math.h>
@@ -82,10 +82,10 @@ static enum status observe_sources(const struct observation *observation, uint64
                                    size_t first, size_t count, double *tables) {
     const size_t cells = observation->rows * observation_width(observation);
     const size_t pieces = (observation->rows - 1) / piece_length(observation) + 1;
-    struct pool pool = {0};
-    uint32_t *orders = POOL_TAKE(&pool, count * pieces, uint32_t);
+    struct arena arena = {0};
+    uint32_t *orders = ARENA_TAKE(&arena, count * pieces, uint32_t);
     if (!orders)
-        return pool_close(&pool);
+        return arena_close(&arena);
     struct dynamics system = {.step = observation_step(observation),
                               .coupling = observation->coupling,
                               .feedback = observation->feedback,
@@ -106,7 +106,7 @@ static enum status observe_sources(const struct observation *observation, uint64
             lane = sources[other].due < sources[lane].due ? other : lane;
         struct source *source = &sources[lane];
         if (source->due == UINT64_MAX)
-            return pool_close(&pool);
+            return arena_close(&arena);
         if (source->due > system.steps)
             observation->model->advance(&system, source->due - system.steps);
         system.steps = source->due;

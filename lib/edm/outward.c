@@ -6,18 +6,18 @@
 enum { BUCKETS = OUTWARD_BUCKETS, STRIP = 64 };
 
 struct outward outward_create(size_t rows, size_t dimension, const float *columns,
-                              const float *response, struct pool *pool) {
+                              const float *response, struct arena *arena) {
     const size_t room = outward_padded(rows) + ROUGH_STRIDE;
     return (struct outward){.rows = rows,
                             .dimension = dimension,
                             .columns = columns,
                             .response = response,
-                            .order = POOL_TAKE(pool, room, int32_t),
-                            .squares = POOL_TAKE(pool, room, float),
-                            .responses = POOL_TAKE(pool, room, float),
-                            .unordered = POOL_TAKE(pool, room, float),
-                            .buckets = POOL_TAKE(pool, room, uint8_t),
-                            .picks = POOL_TAKE(pool, room, int32_t)};
+                            .order = ARENA_TAKE(arena, room, int32_t),
+                            .squares = ARENA_TAKE(arena, room, float),
+                            .responses = ARENA_TAKE(arena, room, float),
+                            .unordered = ARENA_TAKE(arena, room, float),
+                            .buckets = ARENA_TAKE(arena, room, uint8_t),
+                            .picks = ARENA_TAKE(arena, room, int32_t)};
 }
 
 VECTORIZED void outward_start(struct outward *outward, size_t origin, size_t first, size_t end) {

@@ -3,7 +3,7 @@
  * bucket by the gap in rows, which is how ties go. */
 #pragma once
 
-#include "edm/pool.h"
+#include "edm/arena.h"
 #include "edm/rough.h"
 
 /* The buckets reach from 2^-14 to 2^10. */
@@ -29,7 +29,7 @@ static inline size_t outward_padded(size_t rows) {
 }
 
 struct outward outward_create(size_t rows, size_t dimension, const float *columns,
-                              const float *response, struct pool *pool);
+                              const float *response, struct arena *arena);
 
 /* Starts from a row. Rows `first` to `end - 1` do not serve it. */
 void outward_start(struct outward *outward, size_t origin, size_t first, size_t end);

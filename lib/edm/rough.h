@@ -4,7 +4,7 @@
  * bits of the square at 256 rows, and 8 at 32,768. */
 #pragma once
 
-#include "num/lanes.h"
+#include "num/simd.h"
 
 #include <stdint.h>
 #include <string.h>

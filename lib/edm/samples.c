@@ -12,30 +12,30 @@ static void add_sample(struct samples *samples, const struct points *points, siz
     samples->response[samples->count++] = response;
 }
 
-struct samples samples_gather(const struct problem *problem, struct pool *pool) {
-    struct pool own = {0};
+struct samples samples_gather(const struct problem *problem, struct arena *arena) {
+    struct arena own = {0};
     const struct embedding embedding = embed(problem, &own);
     const struct points *library = &embedding.library;
     const struct points *queries = &embedding.queries;
     const size_t most = library->count + queries->count;
     const size_t columns = problem->dimension;
     struct samples samples = {.columns = columns,
-                              .rows = POOL_TAKE(pool, most, uint32_t),
-                              .values = POOL_TAKE(pool, most * columns, double),
-                              .response = POOL_TAKE(pool, most, double),
+                              .rows = ARENA_TAKE(arena, most, uint32_t),
+                              .values = ARENA_TAKE(arena, most * columns, double),
+                              .response = ARENA_TAKE(arena, most, double),
                               .exclusion = problem->exclusion};
-    size_t *picks = POOL_TAKE(&own, most, size_t);
-    pool_note(pool, own.status);
+    size_t *picks = ARENA_TAKE(&own, most, size_t);
+    arena_note(arena, own.status);
     const bool holds_out = problem->predict.count > 0;
-    for (size_t i = 0; i < library->count && pool->status == STATUS_OK; i++) {
+    for (size_t i = 0; i < library->count && arena->status == STATUS_OK; i++) {
         const size_t row = library->ids[i];
         const size_t ahead = row + (size_t)problem->horizon;
-        if (!holds_out || !(ranges_hold(problem->predict, &problem->timeline, row, row) ||
-                            ranges_hold(problem->predict, &problem->timeline, ahead, ahead)))
+        if (!holds_out || !(ranges_hold(problem->predict, &problem->layout, row, row) ||
+                            ranges_hold(problem->predict, &problem->layout, ahead, ahead)))
             add_sample(&samples, library, i, embedding.targets[i], picks);
     }
     samples.learning = samples.count;
-    for (size_t i = 0; i < queries->count && holds_out && pool->status == STATUS_OK; i++)
+    for (size_t i = 0; i < queries->count && holds_out && arena->status == STATUS_OK; i++)
         if (!isnan(embedding.observed[i]))
             add_sample(&samples, queries, i, embedding.observed[i], picks);
     for (size_t k = 0; k < columns && samples.count; k++) {
@@ -45,7 +45,7 @@ struct samples samples_gather(const struct problem *problem, struct pool *pool) 
         values_standardize(column, samples.count, samples.learning);
     }
     values_standardize(samples.response, samples.count, samples.learning);
-    pool_close(&own);
+    arena_close(&own);
     return samples;
 }
 
@@ -53,10 +53,10 @@ enum status samples_predict(const struct samples *samples, const double *const *
                             size_t dimension, bool held_out, double *predicted) {
     const size_t first = held_out ? samples->learning : 0;
     const size_t end = held_out ? samples->count : samples->learning;
-    struct pool pool = {0};
-    double *values = POOL_TAKE(&pool, end * dimension, double);
-    if (pool.status != STATUS_OK)
-        return pool_close(&pool);
+    struct arena arena = {0};
+    double *values = ARENA_TAKE(&arena, end * dimension, double);
+    if (arena.status != STATUS_OK)
+        return arena_close(&arena);
     for (size_t k = 0; k < dimension; k++)
         for (size_t i = 0; i < end; i++)
             values[i * dimension + k] = columns[k][i];
@@ -65,31 +65,31 @@ enum status samples_predict(const struct samples *samples, const double *const *
         {end - first, dimension, values + first * dimension, samples->rows + first},
         samples->response,
         samples->response + first};
-    pool_note(&pool,
-              simplex_predict(&embedding, dimension + 1, samples->exclusion, predicted, NULL));
-    return pool_close(&pool);
+    arena_note(&arena,
+               simplex_predict(&embedding, dimension + 1, samples->exclusion, predicted, NULL));
+    return arena_close(&arena);
 }
 
 enum status samples_skill(const struct samples *samples, const double *const *columns,
                           size_t dimension, bool held_out, struct skill *skill) {
     const size_t first = held_out ? samples->learning : 0;
     const size_t count = held_out ? samples->count - first : samples->learning;
-    struct pool pool = {0};
-    double *predicted = POOL_TAKE(&pool, count, double);
+    struct arena arena = {0};
+    double *predicted = ARENA_TAKE(&arena, count, double);
     if (!predicted)
-        return pool_close(&pool);
-    pool_note(&pool, samples_predict(samples, columns, dimension, held_out, predicted));
+        return arena_close(&arena);
+    arena_note(&arena, samples_predict(samples, columns, dimension, held_out, predicted));
     *skill = skill_of(samples->response + first, predicted, count);
-    return pool_close(&pool);
+    return arena_close(&arena);
 }
 
 struct mixer samples_mixer(const struct samples *samples, enum mixture_kind kind, size_t count,
-                           struct random random, struct pool *pool) {
+                           struct random random, struct arena *arena) {
     struct mixer mixer = {count, NULL, NULL};
     if (kind == MIXTURE_PROJECT)
-        mixer.weights = POOL_TAKE(pool, count * samples->columns, double);
+        mixer.weights = ARENA_TAKE(arena, count * samples->columns, double);
     else
-        mixer.order = POOL_TAKE(pool, samples->columns, uint32_t);
+        mixer.order = ARENA_TAKE(arena, samples->columns, uint32_t);
     for (size_t i = 0; i < count * samples->columns && mixer.weights; i++)
         mixer.weights[i] = random_normal(&random);
     for (size_t k = 0; k < samples->columns && mixer.order; k++)

@@ -27,7 +27,7 @@ static inline struct stretch samples_excluded(const struct samples *samples, siz
 
 /* The problem's coordinates become the columns, and its target the response. Its predicted rows, if
  * it names any, are held out, and their targets are kept out of the library. */
-struct samples samples_gather(const struct problem *problem, struct pool *pool);
+struct samples samples_gather(const struct problem *problem, struct arena *arena);
 
 /* Simplex estimates from `dimension` columns of samples->count values: of the held-out rows, or
  * else of the learning rows, leaving one out. */
@@ -49,7 +49,7 @@ struct mixer {
 };
 
 struct mixer samples_mixer(const struct samples *samples, enum mixture_kind kind, size_t count,
-                           struct random random, struct pool *pool);
+                           struct random random, struct arena *arena);
 
 /* Writes the standardised coordinates, from the columns that are `allowed`. If there are too few of
  * those to choose from, the last coordinates are zero. */

@@ -17,15 +17,15 @@ static enum status compare_draw(const struct screen *screen, size_t draw, double
     const size_t rows = samples->count;
     const size_t count = samples->columns - 1;
     const bool replace = screen->settings->reference == SCREEN_REPLACE;
-    struct pool pool = {0};
-    const struct trials trials = trials_create(rows, replace ? 2 * count : count, &pool);
-    double *mixtures = POOL_TAKE(&pool, mixture_count(screen) * rows, double);
-    double *nrmse = POOL_TAKE(&pool, 2 * count, double);
-    bool *allowed = POOL_TAKE(&pool, samples->columns, bool);
-    uint32_t *order = POOL_TAKE(&pool, rows, uint32_t);
-    const struct mixer mixer = mixer_of(screen, draw, &pool);
-    if (pool.status != STATUS_OK)
-        return pool_close(&pool);
+    struct arena arena = {0};
+    const struct trials trials = trials_create(rows, replace ? 2 * count : count, &arena);
+    double *mixtures = ARENA_TAKE(&arena, mixture_count(screen) * rows, double);
+    double *nrmse = ARENA_TAKE(&arena, 2 * count, double);
+    bool *allowed = ARENA_TAKE(&arena, samples->columns, bool);
+    uint32_t *order = ARENA_TAKE(&arena, rows, uint32_t);
+    const struct mixer mixer = mixer_of(screen, draw, &arena);
+    if (arena.status != STATUS_OK)
+        return arena_close(&arena);
     for (size_t k = 0; k < samples->columns; k++)
         allowed[k] = k != screen->target;
     samples_mix(samples, &mixer, allowed, mixtures);
@@ -40,14 +40,14 @@ static enum status compare_draw(const struct screen *screen, size_t draw, double
             trials_set(&trials, count + i, values, order);
     }
     const struct shared shared = share(screen, mixtures);
-    pool_note(&pool, trials_score(samples, shared.columns, shared.count, &trials, nrmse));
+    arena_note(&arena, trials_score(samples, shared.columns, shared.count, &trials, nrmse));
     struct skill without = {0};
     if (!replace)
-        pool_note(&pool, samples_skill(samples, shared.columns, shared.count, false, &without));
+        arena_note(&arena, samples_skill(samples, shared.columns, shared.count, false, &without));
     for (size_t i = 0; i < count; i++)
         differences[i * screen->settings->projections] =
             nrmse[i] - (replace ? nrmse[count + i] : without.nrmse);
-    return pool_close(&pool);
+    return arena_close(&arena);
 }
 
 static enum status conclude(const struct screen *screen, size_t index, double *differences,
@@ -68,30 +68,30 @@ static enum status conclude(const struct screen *screen, size_t index, double *d
 }
 
 static enum status adjust(struct screen_result *results, size_t count) {
-    struct pool pool = {0};
-    double *p = POOL_TAKE(&pool, 2 * count, double);
+    struct arena arena = {0};
+    double *p = ARENA_TAKE(&arena, 2 * count, double);
     if (!p)
-        return pool_close(&pool);
+        return arena_close(&arena);
     for (size_t i = 0; i < count; i++)
         p[i] = results[i].p;
-    pool_note(&pool, significance_adjust(p, count, p + count));
+    arena_note(&arena, significance_adjust(p, count, p + count));
     for (size_t i = 0; i < count; i++)
         results[i].q = p[count + i];
-    return pool_close(&pool);
+    return arena_close(&arena);
 }
 
 enum status screen_run(const struct samples *samples, const struct screen_settings *settings,
                        size_t target, uint64_t seed, struct screen_result *results) {
     const size_t count = samples->columns - 1;
     const size_t draws = settings->projections;
-    struct pool pool = {0};
+    struct arena arena = {0};
     struct screen screen = {
         .samples = samples, .settings = settings, .target = target, .seed = seed};
-    double *differences = POOL_TAKE(&pool, count * draws, double);
+    double *differences = ARENA_TAKE(&arena, count * draws, double);
     if (settings->permutations)
-        screen_prepare_tests(&screen, &pool);
-    if (pool.status != STATUS_OK)
-        return pool_close(&pool);
+        screen_prepare_tests(&screen, &arena);
+    if (arena.status != STATUS_OK)
+        return arena_close(&arena);
     bool failed = false;
 #pragma omp parallel for schedule(dynamic) reduction(| : failed)
     for (size_t draw = 0; draw < draws; draw++)
@@ -100,6 +100,6 @@ enum status screen_run(const struct samples *samples, const struct screen_settin
 #pragma omp parallel for schedule(dynamic) reduction(| : failed)
     for (size_t i = 0; i < ready; i++)
         failed |= conclude(&screen, i, differences + i * draws, &results[i]) != STATUS_OK;
-    pool_note(&pool, failed ? STATUS_NO_MEMORY : adjust(results, count));
-    return pool_close(&pool);
+    arena_note(&arena, failed ? STATUS_NO_MEMORY : adjust(results, count));
+    return arena_close(&arena);
 }

@@ -20,23 +20,23 @@ static size_t test_draws(const struct screen *screen) {
     return draws < SCREEN_MOST_TEST_DRAWS ? draws : SCREEN_MOST_TEST_DRAWS;
 }
 
-void screen_prepare_tests(struct screen *screen, struct pool *pool) {
+void screen_prepare_tests(struct screen *screen, struct arena *arena) {
     const struct samples *samples = screen->samples;
     const size_t rows = samples->count;
-    screen->ranks = POOL_TAKE(pool, samples->columns * rows, double);
-    screen->autocorrelations = POOL_TAKE(pool, samples->columns, double);
-    screen->response_ranks = POOL_TAKE(pool, rows, double);
+    screen->ranks = ARENA_TAKE(arena, samples->columns * rows, double);
+    screen->autocorrelations = ARENA_TAKE(arena, samples->columns, double);
+    screen->response_ranks = ARENA_TAKE(arena, rows, double);
     for (size_t draw = 0; draw < test_draws(screen); draw++)
-        screen->mixers[draw] = mixer_of(screen, draw, pool);
-    if (pool->status != STATUS_OK)
+        screen->mixers[draw] = mixer_of(screen, draw, arena);
+    if (arena->status != STATUS_OK)
         return;
     memcpy(screen->response_ranks, samples->response, rows * sizeof(double));
-    pool_note(pool, significance_rank(screen->response_ranks, rows));
+    arena_note(arena, significance_rank(screen->response_ranks, rows));
     values_standardize(screen->response_ranks, rows, rows);
     for (size_t k = 0; k < samples->columns; k++) {
         double *ranks = screen->ranks + k * rows;
         memcpy(ranks, samples_column(samples, k), rows * sizeof *ranks);
-        pool_note(pool, significance_rank(ranks, rows));
+        arena_note(arena, significance_rank(ranks, rows));
         screen->autocorrelations[k] = skill_of(ranks, ranks + 1, rows - 1).rho;
     }
 }
@@ -46,8 +46,8 @@ void screen_prepare_tests(struct screen *screen, struct pool *pool) {
 static enum status mix_strangers(const struct screen *screen, size_t candidate, double *mixtures) {
     const struct samples *samples = screen->samples;
     const size_t rows = samples->count;
-    struct pool pool = {0};
-    bool *allowed = POOL_TAKE(&pool, samples->columns, bool);
+    struct arena arena = {0};
+    bool *allowed = ARENA_TAKE(&arena, samples->columns, bool);
     bool any = false;
     /* Autocorrelated columns hold fewer independent rows (Bartlett 1935). */
     const double own_memory = screen->autocorrelations[candidate];
@@ -66,7 +66,7 @@ static enum status mix_strangers(const struct screen *screen, size_t candidate, 
         for (size_t row = 0; row < rows && !any; row++)
             own[row] = random_normal(&random);
     }
-    return pool_close(&pool);
+    return arena_close(&arena);
 }
 
 /* One sequential test of a candidate against stand-ins of one kind. */
@@ -83,18 +83,18 @@ struct test {
 /* A neighbour search feels the shape of a distribution, so wrapped surrogates take the candidate's
  * own values, rank for rank. That roughens them, so mirrored ones are left alone. */
 static void fill_trials(struct test *test, const struct trials *trials, size_t first,
-                        struct pool *pool) {
+                        struct arena *arena) {
     const size_t rows = trials->rows;
-    double *drawn = POOL_TAKE(pool, (trials->count - first) * rows, double);
-    uint32_t *order = POOL_TAKE(pool, rows, uint32_t);
-    if (pool->status != STATUS_OK)
+    double *drawn = ARENA_TAKE(arena, (trials->count - first) * rows, double);
+    uint32_t *order = ARENA_TAKE(arena, rows, uint32_t);
+    if (arena->status != STATUS_OK)
         return;
-    pool_note(pool, surrogates_draw(test->kind, 0, test->family, &(struct timeline){.rows = rows},
-                                    test->values, &test->random, trials->count - first, drawn));
+    arena_note(arena, surrogates_draw(test->kind, 0, test->family, &(struct layout){.rows = rows},
+                                      test->values, &test->random, trials->count - first, drawn));
     trials_set(trials, 0, test->values, NULL);
     for (size_t trial = first; trial < trials->count; trial++, drawn += rows) {
         if (test->kind == SURROGATE_PHASE && test->family == SURROGATE_WRAPPED) {
-            pool_note(pool, significance_order(drawn, rows, order));
+            arena_note(arena, significance_order(drawn, rows, order));
             for (size_t i = 0; i < rows; i++)
                 drawn[order[i]] = test->sorted[i];
         }
@@ -106,19 +106,19 @@ static void fill_trials(struct test *test, const struct trials *trials, size_t f
 static enum status score_round(struct test *test, size_t first, size_t count, double *sums) {
     const struct screen *screen = test->screen;
     const struct samples *samples = &test->samples;
-    struct pool pool = {0};
-    const struct trials trials = trials_create(samples->count, count, &pool);
-    double *nrmse = POOL_TAKE(&pool, count, double);
+    struct arena arena = {0};
+    const struct trials trials = trials_create(samples->count, count, &arena);
+    double *nrmse = ARENA_TAKE(&arena, count, double);
     memset(sums, 0, count * sizeof *sums);
-    fill_trials(test, &trials, first, &pool);
-    for (size_t draw = 0; draw < test_draws(screen) && pool.status == STATUS_OK; draw++) {
+    fill_trials(test, &trials, first, &arena);
+    for (size_t draw = 0; draw < test_draws(screen) && arena.status == STATUS_OK; draw++) {
         const struct shared shared =
             share(screen, test->mixtures + draw * mixture_count(screen) * samples->count);
-        pool_note(&pool, trials_score(samples, shared.columns, shared.count, &trials, nrmse));
+        arena_note(&arena, trials_score(samples, shared.columns, shared.count, &trials, nrmse));
         for (size_t i = 0; i < count; i++)
             sums[i] += nrmse[i];
     }
-    return pool_close(&pool);
+    return arena_close(&arena);
 }
 
 static enum status run_test(struct test *test, double *p) {
@@ -155,11 +155,12 @@ enum status screen_test(const struct screen *screen, size_t candidate, double *p
     const bool serial = null == SCREEN_AUTO ? looks_serial(screen, candidate) &&
                                                   looks_serial(screen, screen->target)
                                             : null == SCREEN_PHASE;
-    struct pool pool = {0};
-    double *mixtures = POOL_TAKE(&pool, test_draws(screen) * mixture_count(screen) * rows, double);
-    double *sorted = POOL_TAKE(&pool, rows, double);
-    if (pool.status != STATUS_OK)
-        return pool_close(&pool);
+    struct arena arena = {0};
+    double *mixtures =
+        ARENA_TAKE(&arena, test_draws(screen) * mixture_count(screen) * rows, double);
+    double *sorted = ARENA_TAKE(&arena, rows, double);
+    if (arena.status != STATUS_OK)
+        return arena_close(&arena);
     struct test test = {screen,
                         *screen->samples,
                         samples_column(screen->samples, candidate),
@@ -170,13 +171,13 @@ enum status screen_test(const struct screen *screen, size_t candidate, double *p
                         random_stream(screen->seed, "permutations", "", candidate)};
     test.samples.response = screen->response_ranks;
     gsl_sort(memcpy(sorted, test.values, rows * sizeof *sorted), 1, rows);
-    pool_note(&pool, mix_strangers(screen, candidate, mixtures));
+    arena_note(&arena, mix_strangers(screen, candidate, mixtures));
     *p = 0;
-    for (size_t i = 0; i < surrogate_families(test.kind) && pool.status == STATUS_OK; i++) {
+    for (size_t i = 0; i < surrogate_families(test.kind) && arena.status == STATUS_OK; i++) {
         test.family = FAMILIES[i];
         double own = 1;
-        pool_note(&pool, run_test(&test, &own));
+        arena_note(&arena, run_test(&test, &own));
         *p = fmax(*p, own);
     }
-    return pool_close(&pool);
+    return arena_close(&arena);
 }

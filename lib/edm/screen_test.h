@@ -36,12 +36,12 @@ static inline struct shared share(const struct screen *screen, const double *mix
     return shared;
 }
 
-static inline struct mixer mixer_of(const struct screen *screen, size_t draw, struct pool *pool) {
+static inline struct mixer mixer_of(const struct screen *screen, size_t draw, struct arena *arena) {
     return samples_mixer(screen->samples, screen->settings->coordinates, mixture_count(screen),
-                         random_stream(screen->seed, "mixtures", "", draw), pool);
+                         random_stream(screen->seed, "mixtures", "", draw), arena);
 }
 
 /* Fills in what the tests share. */
-void screen_prepare_tests(struct screen *screen, struct pool *pool);
+void screen_prepare_tests(struct screen *screen, struct arena *arena);
 
 enum status screen_test(const struct screen *screen, size_t candidate, double *p);

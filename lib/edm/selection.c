@@ -25,14 +25,14 @@ static double or_worst(double nrmse) {
 
 /* Appends mixtures to `columns`, from `first` up to `end`. */
 static void add_mixtures(const struct selection *selection, size_t draw, const double **columns,
-                         size_t first, size_t end, struct pool *pool) {
+                         size_t first, size_t end, struct arena *arena) {
     const size_t rows = selection->samples->count;
-    double *mixtures = POOL_TAKE(pool, (end - first) * rows, double);
+    double *mixtures = ARENA_TAKE(arena, (end - first) * rows, double);
     if (!mixtures)
         return;
     const struct mixer mixer =
         samples_mixer(selection->samples, MIXTURE_PROJECT, end - first,
-                      random_stream(selection->seed, "mixtures", "", draw), pool);
+                      random_stream(selection->seed, "mixtures", "", draw), arena);
     samples_mix(selection->samples, &mixer, selection->mixed, mixtures);
     for (size_t i = first; i < end; i++)
         columns[i] = mixtures + (i - first) * rows;
@@ -42,29 +42,29 @@ static enum status score_dimension(const struct selection *selection, size_t dim
                                    struct selection_step *step) {
     const struct samples *samples = selection->samples;
     const size_t draws = selection->projections;
-    struct pool pool = {0};
-    double *scores = POOL_TAKE(&pool, 2 * draws, double);
+    struct arena arena = {0};
+    double *scores = ARENA_TAKE(&arena, 2 * draws, double);
     if (!scores)
-        return pool_close(&pool);
+        return arena_close(&arena);
     bool failed = false;
 #pragma omp parallel for schedule(dynamic) reduction(| : failed)
     for (size_t draw = 0; draw < draws; draw++) {
-        struct pool own = {0};
+        struct arena own = {0};
         const double *columns[TRIAL_MOST_DIMENSION];
         struct skill skill = {0};
         add_mixtures(selection, draw, columns, 0, dimension, &own);
         if (own.status == STATUS_OK)
-            pool_note(&own, samples_skill(samples, columns, dimension,
-                                          samples->count > samples->learning, &skill));
+            arena_note(&own, samples_skill(samples, columns, dimension,
+                                           samples->count > samples->learning, &skill));
         scores[draw] = or_worst(-skill.rho);
         scores[draws + draw] = or_worst(skill.nrmse);
-        failed |= pool_close(&own) != STATUS_OK;
+        failed |= arena_close(&own) != STATUS_OK;
     }
     const double rho = -stats_median(scores, draws);
     const double nrmse = stats_median(scores + draws, draws);
     *step = (struct selection_step){0, isfinite(rho) ? rho : NAN, isfinite(nrmse) ? nrmse : NAN};
-    pool_note(&pool, failed ? STATUS_NO_MEMORY : STATUS_OK);
-    return pool_close(&pool);
+    arena_note(&arena, failed ? STATUS_NO_MEMORY : STATUS_OK);
+    return arena_close(&arena);
 }
 
 /* The candidate whose median error is least, with mixtures in the other open places. */
@@ -72,25 +72,25 @@ static enum status best_among_mixtures(const struct selection *selection, size_t
     const struct samples *samples = selection->samples;
     const size_t count = selection->open_count;
     const size_t draws = selection->projections;
-    struct pool pool = {0};
-    const struct trials trials = trials_create(samples->learning, count, &pool);
-    double *nrmse = POOL_TAKE(&pool, draws * count, double);
-    double *column = POOL_TAKE(&pool, draws, double);
-    if (pool.status != STATUS_OK)
-        return pool_close(&pool);
+    struct arena arena = {0};
+    const struct trials trials = trials_create(samples->learning, count, &arena);
+    double *nrmse = ARENA_TAKE(&arena, draws * count, double);
+    double *column = ARENA_TAKE(&arena, draws, double);
+    if (arena.status != STATUS_OK)
+        return arena_close(&arena);
     for (size_t i = 0; i < count; i++)
         trials_set(&trials, i, samples_column(samples, selection->open[i]), NULL);
     bool failed = false;
 #pragma omp parallel for schedule(dynamic) reduction(| : failed)
     for (size_t draw = 0; draw < draws; draw++) {
-        struct pool own = {0};
+        struct arena own = {0};
         const double *columns[TRIAL_MOST_DIMENSION];
         const size_t shared = selection->dimension - 1;
         memcpy(columns, selection->chosen, sizeof columns);
         add_mixtures(selection, draw, columns, selection->chosen_count, shared, &own);
         if (own.status == STATUS_OK)
-            pool_note(&own, trials_score(samples, columns, shared, &trials, nrmse + draw * count));
-        failed |= pool_close(&own) != STATUS_OK;
+            arena_note(&own, trials_score(samples, columns, shared, &trials, nrmse + draw * count));
+        failed |= arena_close(&own) != STATUS_OK;
     }
     double least = INFINITY;
     for (size_t i = 0; i < count; i++) {
@@ -100,8 +100,8 @@ static enum status best_among_mixtures(const struct selection *selection, size_t
         *best = median < least ? i : *best;
         least = fmin(least, median);
     }
-    pool_note(&pool, failed ? STATUS_NO_MEMORY : STATUS_OK);
-    return pool_close(&pool);
+    arena_note(&arena, failed ? STATUS_NO_MEMORY : STATUS_OK);
+    return arena_close(&arena);
 }
 
 /* The rank of the subset of `size` candidates that does best beside the chosen columns. */
@@ -143,34 +143,34 @@ enum status selection_run(const struct samples *samples, const struct selection_
     const enum selection_method method = settings->method;
     const size_t dimension = settings->dimension;
     const size_t first_free = settings->with_target;
-    struct pool pool = {0};
+    struct arena arena = {0};
     struct selection selection = {.samples = samples,
                                   .dimension = dimension,
                                   .projections = settings->projections,
                                   .seed = seed,
-                                  .open = POOL_TAKE(&pool, samples->columns, size_t),
-                                  .mixed = POOL_TAKE(&pool, samples->columns, bool)};
-    if (pool.status != STATUS_OK)
-        return pool_close(&pool);
+                                  .open = ARENA_TAKE(&arena, samples->columns, size_t),
+                                  .mixed = ARENA_TAKE(&arena, samples->columns, bool)};
+    if (arena.status != STATUS_OK)
+        return arena_close(&arena);
     for (size_t k = 0; k < samples->columns; k++) {
         if (k != target || settings->with_target)
             selection.open[selection.open_count++] = k;
         selection.mixed[k] =
             k != target || (settings->with_target && method == SELECTION_DIMENSION);
     }
-    for (size_t i = 0; i < dimension && pool.status == STATUS_OK; i++) {
+    for (size_t i = 0; i < dimension && arena.status == STATUS_OK; i++) {
         if (method == SELECTION_DIMENSION) {
-            pool_note(&pool, score_dimension(&selection, i + 1, &steps[i]));
+            arena_note(&arena, score_dimension(&selection, i + 1, &steps[i]));
             continue;
         }
         if (i == first_free && method == SELECTION_EXHAUSTIVE)
-            pool_note(&pool, keep_best_subset(&selection));
+            arena_note(&arena, keep_best_subset(&selection));
         size_t place = i < first_free ? target : 0;
         if (i >= first_free)
-            pool_note(&pool, method == SELECTION_RANDOM && i + 1 < dimension
-                                 ? best_among_mixtures(&selection, &place)
-                                 : best_subset(&selection, 1, &place));
-        pool_note(&pool, choose(&selection, place, &steps[i]));
+            arena_note(&arena, method == SELECTION_RANDOM && i + 1 < dimension
+                                   ? best_among_mixtures(&selection, &place)
+                                   : best_subset(&selection, 1, &place));
+        arena_note(&arena, choose(&selection, place, &steps[i]));
     }
-    return pool_close(&pool);
+    return arena_close(&arena);
 }

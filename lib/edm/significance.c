@@ -1,6 +1,6 @@
 #include "edm/significance.h"
 
-#include "edm/pool.h"
+#include "edm/arena.h"
 #include "edm/skill.h"
 #include "num/sort.h"
 
@@ -17,49 +17,49 @@ enum status significance_order(const double *values, size_t count, uint32_t *ord
 }
 
 enum status significance_adjust(const double *p, size_t count, double *q) {
-    struct pool pool = {0};
-    uint32_t *order = POOL_TAKE(&pool, count, uint32_t);
+    struct arena arena = {0};
+    uint32_t *order = ARENA_TAKE(&arena, count, uint32_t);
     if (!order)
-        return pool_close(&pool);
+        return arena_close(&arena);
     size_t tests = 0;
     for (size_t i = 0; i < count; i++) {
         q[i] = isnan(p[i]) ? INFINITY : p[i];
         tests += isnan(p[i]) ? 0 : 1;
     }
-    pool_note(&pool, significance_order(q, count, order));
+    arena_note(&arena, significance_order(q, count, order));
     double least = 1;
     for (size_t rank = count; rank > 0; rank--) {
         least = fmin(least, q[order[rank - 1]] * (double)tests / (double)rank);
         q[order[rank - 1]] = rank > tests ? NAN : least;
     }
-    return pool_close(&pool);
+    return arena_close(&arena);
 }
 
 enum status significance_rank(double *values, size_t count) {
-    struct pool pool = {0};
-    uint32_t *order = POOL_TAKE(&pool, count, uint32_t);
+    struct arena arena = {0};
+    uint32_t *order = ARENA_TAKE(&arena, count, uint32_t);
     if (!order)
-        return pool_close(&pool);
-    pool_note(&pool, significance_order(values, count, order));
+        return arena_close(&arena);
+    arena_note(&arena, significance_order(values, count, order));
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && (end == first || values[order[end]] == values[order[first]]))
             end++;
         for (size_t i = first; i < end; i++)
             values[order[i]] = (double)(first + end + 1) / 2;
     }
-    return pool_close(&pool);
+    return arena_close(&arena);
 }
 
 enum status significance_wilcoxon(const double *differences, size_t count, double *p) {
-    struct pool pool = {0};
-    double *ranks = POOL_TAKE(&pool, count, double);
+    struct arena arena = {0};
+    double *ranks = ARENA_TAKE(&arena, count, double);
     if (!ranks)
-        return pool_close(&pool);
+        return arena_close(&arena);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++)
         if (fabs(differences[i]) > 0)
             ranks[kept++] = fabs(differences[i]);
-    pool_note(&pool, significance_rank(ranks, kept));
+    arena_note(&arena, significance_rank(ranks, kept));
     double sum = 0;
     double squares = 0;
     for (size_t i = 0; i < count; i++)
@@ -69,7 +69,7 @@ enum status significance_wilcoxon(const double *differences, size_t count, doubl
             ranks++;
         }
     *p = kept ? erfc(fmax(fabs(sum) - 1, 0) / sqrt(2 * squares)) : 1;
-    return pool_close(&pool);
+    return arena_close(&arena);
 }
 
 static bool grid_is_uneven(const double *one, const double *other, size_t count, size_t highest,

@@ -84,38 +84,39 @@ enum status simplex_predict(const struct embedding *embedding, size_t neighbors,
 }
 
 enum status simplex_skill(const struct problem *problem, struct skill *skill) {
-    struct pool pool = {0};
-    const struct embedding embedding = embed(problem, &pool);
-    double *predicted = POOL_TAKE(&pool, embedding.queries.count, double);
-    if (pool.status == STATUS_OK)
-        pool_note(&pool, simplex_predict(&embedding, simplex_neighbors(problem), problem->exclusion,
-                                         predicted, NULL));
-    *skill = skill_of(embedding.observed, predicted, pool.status ? 0 : embedding.queries.count);
-    return pool_close(&pool);
+    struct arena arena = {0};
+    const struct embedding embedding = embed(problem, &arena);
+    double *predicted = ARENA_TAKE(&arena, embedding.queries.count, double);
+    if (arena.status == STATUS_OK)
+        arena_note(&arena, simplex_predict(&embedding, simplex_neighbors(problem),
+                                           problem->exclusion, predicted, NULL));
+    *skill = skill_of(embedding.observed, predicted, arena.status ? 0 : embedding.queries.count);
+    return arena_close(&arena);
 }
 
 enum status simplex_best_lags(struct problem problem, const double *const *columns, size_t count,
                               size_t lag, size_t *best) {
-    struct pool pool = {0};
-    struct coordinate *coordinates = POOL_TAKE(&pool, count * SIMPLEX_MOST_LAGS, struct coordinate);
+    struct arena arena = {0};
+    struct coordinate *coordinates =
+        ARENA_TAKE(&arena, count * SIMPLEX_MOST_LAGS, struct coordinate);
     if (!coordinates)
-        return pool_close(&pool);
+        return arena_close(&arena);
     coordinates_lag(columns, count, SIMPLEX_MOST_LAGS, lag, coordinates);
     problem.coordinates = coordinates;
     problem.dimension = count;
     const size_t whole = embedding_census(&problem).library;
     double highest = -INFINITY;
     *best = 1;
-    for (size_t lags = 1; lags <= SIMPLEX_MOST_LAGS && pool.status == STATUS_OK; lags++) {
+    for (size_t lags = 1; lags <= SIMPLEX_MOST_LAGS && arena.status == STATUS_OK; lags++) {
         problem.dimension = count * lags;
         const size_t left = embedding_census(&problem).library;
         if (2 * left < whole || left <= simplex_neighbors(&problem))
             break;
         struct skill skill;
-        pool_note(&pool, simplex_skill(&problem, &skill));
+        arena_note(&arena, simplex_skill(&problem, &skill));
         if (lags == 1 && skill.count < 3 && problem.predict.items != problem.library.items) {
             problem.predict = problem.library;
-            pool_note(&pool, simplex_skill(&problem, &skill));
+            arena_note(&arena, simplex_skill(&problem, &skill));
         }
         /* Rounding must not decide between two perfect forecasts. */
         if (skill.rho > highest + 1e-13) {
@@ -123,5 +124,5 @@ enum status simplex_best_lags(struct problem problem, const double *const *colum
             *best = lags;
         }
     }
-    return pool_close(&pool);
+    return arena_close(&arena);
 }

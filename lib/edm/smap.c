@@ -93,17 +93,18 @@ static enum status predict_from_all(const struct plan *plan) {
     int worst = STATUS_OK;
 #pragma omp parallel if (count * plan->padded > 1 << 16) reduction(max : worst)
     {
-        struct pool pool = {0};
-        const struct scratch scratch = {POOL_TAKE(&pool, block * plan->padded, double),
-                                        POOL_TAKE(&pool, block * plan->padded, double),
-                                        POOL_TAKE(&pool, block * plan->basis.product_count, double),
-                                        POOL_TAKE(&pool, plan->basis.dimension + 1, double)};
+        struct arena arena = {0};
+        const struct scratch scratch = {
+            ARENA_TAKE(&arena, block * plan->padded, double),
+            ARENA_TAKE(&arena, block * plan->padded, double),
+            ARENA_TAKE(&arena, block * plan->basis.product_count, double),
+            ARENA_TAKE(&arena, plan->basis.dimension + 1, double)};
 #pragma omp for schedule(dynamic)
         for (size_t start = 0; start < count; start += block)
-            if (pool.status == STATUS_OK)
-                pool_note(&pool, predict_block(plan, &scratch, start,
-                                               count - start < block ? count - start : block));
-        worst = (int)pool_close(&pool);
+            if (arena.status == STATUS_OK)
+                arena_note(&arena, predict_block(plan, &scratch, start,
+                                                 count - start < block ? count - start : block));
+        worst = (int)arena_close(&arena);
     }
     return (enum status)worst;
 }
@@ -119,13 +120,13 @@ static void predict_from_nearest(void *context, const struct neighborhood *found
     const struct plan *plan = fits->plan;
     const size_t dimension = plan->basis.dimension;
     const size_t padded = simd_padded(fits->neighbors);
-    struct pool pool = {0};
-    uint32_t *rows = POOL_TAKE(&pool, padded, uint32_t);
-    double *related = POOL_TAKE(&pool, padded, double);
-    double *targets = POOL_TAKE(&pool, padded, double);
-    double *squares = POOL_TAKE(&pool, padded, double);
-    double *coefficients = POOL_TAKE(&pool, dimension + 1, double);
-    for (size_t lane = 0; lane < found->count && pool.status == STATUS_OK; lane++) {
+    struct arena arena = {0};
+    uint32_t *rows = ARENA_TAKE(&arena, padded, uint32_t);
+    double *related = ARENA_TAKE(&arena, padded, double);
+    double *targets = ARENA_TAKE(&arena, padded, double);
+    double *squares = ARENA_TAKE(&arena, padded, double);
+    double *coefficients = ARENA_TAKE(&arena, dimension + 1, double);
+    for (size_t lane = 0; lane < found->count && arena.status == STATUS_OK; lane++) {
         size_t used = 0;
         for (; used < fits->neighbors && found->indices[used][lane] != NO_NEIGHBOR; used++) {
             rows[used] = found->indices[used][lane];
@@ -138,13 +139,13 @@ static void predict_from_nearest(void *context, const struct neighborhood *found
             const struct weighted sums =
                 smap_weigh(related, plan->thetas[theta], targets, padded, squares);
             if (used)
-                pool_note(&pool,
-                          smap_fit_carefully(plan->embedding, rows, squares, used, coefficients));
+                arena_note(&arena,
+                           smap_fit_carefully(plan->embedding, rows, squares, used, coefficients));
             record(plan, theta, found->queries[lane], used ? coefficients : NULL, sums);
         }
     }
-    if (pool_close(&pool) != STATUS_OK)
-        fits->status = pool.status;
+    if (arena_close(&arena) != STATUS_OK)
+        fits->status = arena.status;
 }
 
 enum status smap_predict(const struct embedding *embedding, size_t neighbors, size_t exclusion,
@@ -153,11 +154,11 @@ enum status smap_predict(const struct embedding *embedding, size_t neighbors, si
     const struct points *library = &embedding->library;
     const size_t dimension = library->dimension;
     const size_t padded = simd_padded(library->count + !library->count);
-    struct pool pool = {0};
-    const struct smap_basis basis = smap_basis_create(embedding, &pool);
-    double *columns = POOL_TAKE(&pool, (dimension + 1) * padded, double);
-    if (pool.status != STATUS_OK)
-        return pool_close(&pool);
+    struct arena arena = {0};
+    const struct smap_basis basis = smap_basis_create(embedding, &arena);
+    double *columns = ARENA_TAKE(&arena, (dimension + 1) * padded, double);
+    if (arena.status != STATUS_OK)
+        return arena_close(&arena);
     for (size_t i = 0; i < library->count; i++) {
         for (size_t axis = 0; axis < dimension; axis++)
             columns[axis * padded + i] = library->values[i * dimension + axis];
@@ -165,37 +166,37 @@ enum status smap_predict(const struct embedding *embedding, size_t neighbors, si
     }
     const struct plan plan = {embedding, exclusion, count, thetas, results, basis, padded, columns};
     struct nearest_fits fits = {&plan, neighbors, STATUS_OK};
-    pool_note(&pool, neighbors && neighbors < library->count
-                         ? neighbors_visit(library, &embedding->queries, neighbors,
-                                           (int64_t)exclusion, predict_from_nearest, &fits)
-                         : predict_from_all(&plan));
-    pool_note(&pool, fits.status);
-    return pool_close(&pool);
+    arena_note(&arena, neighbors && neighbors < library->count
+                           ? neighbors_visit(library, &embedding->queries, neighbors,
+                                             (int64_t)exclusion, predict_from_nearest, &fits)
+                           : predict_from_all(&plan));
+    arena_note(&arena, fits.status);
+    return arena_close(&arena);
 }
 
 enum status smap_best_theta(const struct embedding *embedding, size_t neighbors, size_t exclusion,
                             const double *thetas, size_t count, const struct smap_result *results,
                             size_t *best) {
-    struct pool pool = {0};
+    struct arena arena = {0};
     struct embedding scored = *embedding;
     if (skill_of(scored.observed, results->predicted, scored.queries.count).count < 3) {
         scored.queries = scored.library;
         scored.observed = scored.targets;
-        struct smap_result *own = POOL_TAKE(&pool, count, struct smap_result);
+        struct smap_result *own = ARENA_TAKE(&arena, count, struct smap_result);
         for (size_t i = 0; i < count && own; i++)
-            own[i] = (struct smap_result){POOL_TAKE(&pool, scored.library.count, double),
-                                          POOL_TAKE(&pool, scored.library.count, double), NULL};
-        if (pool.status == STATUS_OK)
-            pool_note(&pool, smap_predict(&scored, neighbors, exclusion, thetas, count, own));
+            own[i] = (struct smap_result){ARENA_TAKE(&arena, scored.library.count, double),
+                                          ARENA_TAKE(&arena, scored.library.count, double), NULL};
+        if (arena.status == STATUS_OK)
+            arena_note(&arena, smap_predict(&scored, neighbors, exclusion, thetas, count, own));
         results = own;
     }
     double highest = -INFINITY;
     *best = 0;
-    for (size_t i = 0; i < count && results && pool.status == STATUS_OK; i++) {
+    for (size_t i = 0; i < count && results && arena.status == STATUS_OK; i++) {
         const double rho =
             skill_of(scored.observed, results[i].predicted, scored.queries.count).rho;
         *best = rho > highest ? i : *best;
         highest = fmax(highest, rho);
     }
-    return pool_close(&pool);
+    return arena_close(&arena);
 }

@@ -48,14 +48,14 @@ static void back_substitute(const double *triangle, size_t width, size_t count, 
     }
 }
 
-struct smap_basis smap_basis_create(const struct embedding *embedding, struct pool *pool) {
+struct smap_basis smap_basis_create(const struct embedding *embedding, struct arena *arena) {
     const size_t rows = embedding->library.count;
     const size_t dimension = embedding->library.dimension;
     struct smap_basis basis = {dimension, (dimension + 2) * (dimension + 3) / 2 - 1,
-                               POOL_TAKE(pool, dimension + 1, double),
-                               POOL_TAKE(pool, dimension * dimension, double), NULL};
-    double *columns = POOL_TAKE(pool, (dimension + 2) * rows, double);
-    if (pool->status != STATUS_OK)
+                               ARENA_TAKE(arena, dimension + 1, double),
+                               ARENA_TAKE(arena, dimension * dimension, double), NULL};
+    double *columns = ARENA_TAKE(arena, (dimension + 2) * rows, double);
+    if (arena->status != STATUS_OK)
         return basis;
     for (size_t i = 0; i < rows; i++)
         columns[i] = 1;
@@ -71,7 +71,7 @@ struct smap_basis smap_basis_create(const struct embedding *embedding, struct po
     orthogonalize(columns + rows, rows, dimension, basis.triangle);
     if (!independent(basis.triangle, dimension, dimension))
         return basis;
-    double *product = basis.products = POOL_TAKE(pool, rows * basis.product_count, double);
+    double *product = basis.products = ARENA_TAKE(arena, rows * basis.product_count, double);
     for (size_t i = 0; i < rows && product; i++)
         for (size_t a = 0; a < dimension + 2; a++)
             for (size_t b = 0; b <= a && b <= dimension; b++)
@@ -119,12 +119,12 @@ static enum status solve_singular(const double *triangle, size_t width, size_t r
     const int size = (int)width;
     const int room = 80 * (size + 2);
     const double smallest = DBL_EPSILON * (double)(rows > width ? rows : width);
-    struct pool pool = {0};
-    double *matrix = POOL_TAKE(&pool, (width + 1) * (width + 1), double);
-    double *work = POOL_TAKE(&pool, (size_t)room, double);
-    int *pivots = POOL_TAKE(&pool, width, int);
+    struct arena arena = {0};
+    double *matrix = ARENA_TAKE(&arena, (width + 1) * (width + 1), double);
+    double *work = ARENA_TAKE(&arena, (size_t)room, double);
+    int *pivots = ARENA_TAKE(&arena, width, int);
     int rank = 0;
-    for (int pass = 0; pass < 2 && rank < size && pool.status == STATUS_OK; pass++) {
+    for (int pass = 0; pass < 2 && rank < size && arena.status == STATUS_OK; pass++) {
         memcpy(matrix, triangle, (width + 1) * (width + 1) * sizeof *matrix);
         for (size_t a = 0; a < width; a++) {
             const double length = pass == 0 ? cblas_dnrm2(size, matrix + a * (width + 1), 1) : 1;
@@ -136,11 +136,11 @@ static enum status solve_singular(const double *triangle, size_t width, size_t r
         int fault = 0;
         LAPACK_dgelsy(&size, &size, &(int){1}, matrix, &(int){size + 1}, right, &size, pivots,
                       &smallest, &rank, work, &room, &fault);
-        pool_note(&pool, fault ? STATUS_SINGULAR : STATUS_OK);
+        arena_note(&arena, fault ? STATUS_SINGULAR : STATUS_OK);
         for (size_t a = 0; a < width; a++)
             coefficients[a] *= right[a];
     }
-    return pool_close(&pool);
+    return arena_close(&arena);
 }
 
 /* Writes the columns w, w z and w y. */
@@ -160,10 +160,10 @@ VECTORIZED static void weigh_rows(const struct embedding *embedding, const uint3
 enum status smap_fit_carefully(const struct embedding *embedding, const uint32_t *rows,
                                const double *squares, size_t count, double *coefficients) {
     const size_t width = embedding->library.dimension + 1;
-    struct pool pool = {0};
-    double *columns = POOL_TAKE(&pool, (count + width + 1) * (width + 1), double);
+    struct arena arena = {0};
+    double *columns = ARENA_TAKE(&arena, (count + width + 1) * (width + 1), double);
     if (!columns)
-        return pool_close(&pool);
+        return arena_close(&arena);
     double *triangle = columns + count * (width + 1);
     weigh_rows(embedding, rows, squares, count, columns);
     orthogonalize(columns, count, width + 1, triangle);
@@ -171,7 +171,7 @@ enum status smap_fit_carefully(const struct embedding *embedding, const uint32_t
         memcpy(coefficients, triangle + width * (width + 1), width * sizeof *coefficients);
         back_substitute(triangle, width + 1, width, coefficients);
     } else {
-        pool_note(&pool, solve_singular(triangle, width, count, coefficients));
+        arena_note(&arena, solve_singular(triangle, width, count, coefficients));
     }
-    return pool_close(&pool);
+    return arena_close(&arena);
 }

@@ -13,7 +13,7 @@ struct smap_basis {
     double *products; /* per row, those with b <= a; NULL if the library is singular or too large */
 };
 
-struct smap_basis smap_basis_create(const struct embedding *embedding, struct pool *pool);
+struct smap_basis smap_basis_create(const struct embedding *embedding, struct arena *arena);
 
 /* Solves from the weighted sums of the products, which it overwrites. False if that would lose too
  * many digits. */

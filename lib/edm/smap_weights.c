@@ -1,6 +1,6 @@
 #include "edm/smap_weights.h"
 
-#include "num/lanes.h"
+#include "num/simd.h"
 
 #include <string.h>
 

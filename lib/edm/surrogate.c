@@ -15,9 +15,9 @@ struct known {
     double *values;
 };
 
-static struct known find_known(const double *values, size_t rows, struct pool *pool) {
-    struct known known = {0, POOL_TAKE(pool, rows, uint32_t), POOL_TAKE(pool, rows, double)};
-    for (size_t row = 0; row < rows && pool->status == STATUS_OK; row++) {
+static struct known find_known(const double *values, size_t rows, struct arena *arena) {
+    struct known known = {0, ARENA_TAKE(arena, rows, uint32_t), ARENA_TAKE(arena, rows, double)};
+    for (size_t row = 0; row < rows && arena->status == STATUS_OK; row++) {
         known.rows[known.count] = (uint32_t)row;
         known.values[known.count] = values[row];
         known.count += isnan(values[row]) ? 0 : 1;
@@ -27,14 +27,14 @@ static struct known find_known(const double *values, size_t rows, struct pool *p
 
 static enum status draw_shuffled(const double *values, size_t rows, struct random *random,
                                  size_t count, double *surrogates) {
-    struct pool pool = {0};
-    const struct known known = find_known(values, rows, &pool);
+    struct arena arena = {0};
+    const struct known known = find_known(values, rows, &arena);
     for (double *series = surrogates; series < surrogates + count * rows; series += rows) {
         random_shuffle(random, known.rows, known.count);
         for (size_t i = 0; i < known.count; i++)
             series[known.rows[i]] = known.values[i];
     }
-    return pool_close(&pool);
+    return arena_close(&arena);
 }
 
 /* Shifts of less than a tenth are left out, because they would keep a true link. */
@@ -51,17 +51,17 @@ static void shift(const struct known *known, struct random *random, double *seri
 static enum status draw_spliced(const double *values, size_t rows, bool twinned,
                                 struct random *random, size_t count, double *surrogates,
                                 size_t stride) {
-    struct pool pool = {0};
-    const struct known known = find_known(values, rows, &pool);
+    struct arena arena = {0};
+    const struct known known = find_known(values, rows, &arena);
     const struct twins twins = twinned && known.count >= TWINS_FEWEST_VALUES
-                                   ? twins_find(known.values, known.count, &pool)
+                                   ? twins_find(known.values, known.count, &arena)
                                    : (struct twins){0};
-    for (size_t drawn = 0; drawn < count && known.count > 1 && pool.status == STATUS_OK; drawn++)
+    for (size_t drawn = 0; drawn < count && known.count > 1 && arena.status == STATUS_OK; drawn++)
         if (twins.count)
             twins_walk(&twins, random, known.rows, surrogates + drawn * stride);
         else
             shift(&known, random, surrogates + drawn * stride);
-    return pool_close(&pool);
+    return arena_close(&arena);
 }
 
 /* The longest length up to `most` whose factors GSL transforms quickly. */
@@ -109,24 +109,24 @@ static void turn_phases(const double *spectrum, size_t length, struct random *ra
 static enum status draw_phases(const double *values, size_t rows, bool mirrored,
                                struct random *random, size_t count, double *surrogates,
                                size_t stride) {
-    struct pool pool = {0};
-    const struct known known = find_known(values, rows, &pool);
+    struct arena arena = {0};
+    const struct known known = find_known(values, rows, &arena);
     if (known.count < 2)
-        return pool_close(&pool);
+        return arena_close(&arena);
     const size_t span = smooth_length(known.rows[known.count - 1] - known.rows[0] + 1);
     const size_t length = mirrored ? 2 * span : span;
-    double *spectrum = POOL_TAKE(&pool, 2 * rows, double);
-    double *series = POOL_TAKE(&pool, length, double);
+    double *spectrum = ARENA_TAKE(&arena, 2 * rows, double);
+    double *series = ARENA_TAKE(&arena, length, double);
     gsl_fft_real_wavetable *forward = gsl_fft_real_wavetable_alloc(length);
     gsl_fft_halfcomplex_wavetable *backward = gsl_fft_halfcomplex_wavetable_alloc(length);
     gsl_fft_real_workspace *work = gsl_fft_real_workspace_alloc(length);
-    if (pool.status == STATUS_OK) {
+    if (arena.status == STATUS_OK) {
         bridge(&known, spectrum);
         for (size_t i = 0; i < span && mirrored; i++)
             spectrum[length - 1 - i] = spectrum[i];
         gsl_fft_real_transform(spectrum, 1, length, forward, work);
     }
-    for (size_t drawn = 0; drawn < count && pool.status == STATUS_OK; drawn++) {
+    for (size_t drawn = 0; drawn < count && arena.status == STATUS_OK; drawn++) {
         turn_phases(spectrum, length, random, series);
         gsl_fft_halfcomplex_inverse(series, 1, length, backward, work);
         for (size_t i = 0; i < known.count; i++) {
@@ -138,25 +138,25 @@ static enum status draw_phases(const double *values, size_t rows, bool mirrored,
     gsl_fft_real_wavetable_free(forward);
     gsl_fft_halfcomplex_wavetable_free(backward);
     gsl_fft_real_workspace_free(work);
-    return pool_close(&pool);
+    return arena_close(&arena);
 }
 
-static size_t replicate_end(const struct timeline *timeline, size_t row) {
-    while (timeline_step(timeline, row, 1) != NO_ROW)
+static size_t replicate_end(const struct layout *layout, size_t row) {
+    while (timeline_step(layout, row, 1) != NO_ROW)
         row++;
     return row + 1;
 }
 
 /* Shuffles the replicates of each length among themselves, but for those with gaps. */
-static enum status trade_replicates(const struct timeline *timeline, const double *values,
+static enum status trade_replicates(const struct layout *layout, const double *values,
                                     struct random *random, size_t count, double *surrogates) {
-    const size_t rows = timeline->rows;
-    struct pool pool = {0};
-    double *lengths = POOL_TAKE(&pool, rows, double);
-    double *starts = POOL_TAKE(&pool, rows, double);
+    const size_t rows = layout->rows;
+    struct arena arena = {0};
+    double *lengths = ARENA_TAKE(&arena, rows, double);
+    double *starts = ARENA_TAKE(&arena, rows, double);
     size_t whole = 0;
-    for (size_t first = 0, end; first < rows && pool.status == STATUS_OK; first = end) {
-        end = replicate_end(timeline, first);
+    for (size_t first = 0, end; first < rows && arena.status == STATUS_OK; first = end) {
+        end = replicate_end(layout, first);
         size_t row = first;
         while (row < end && !isnan(values[row]))
             row++;
@@ -176,17 +176,17 @@ static enum status trade_replicates(const struct timeline *timeline, const doubl
                 other[k] = held;
             }
         }
-    return pool_close(&pool);
+    return arena_close(&arena);
 }
 
 /* Writes each row's seasonal mean. The season starts afresh in each replicate. */
-static void find_season(const struct timeline *timeline, const double *values, size_t period,
-                        double *season, struct pool *pool) {
-    double *sums = POOL_TAKE(pool, period, double);
-    double *counts = POOL_TAKE(pool, period, double);
-    for (int pass = 0; pass < 2 && pool->status == STATUS_OK; pass++)
-        for (size_t row = 0, place = 0; row < timeline->rows; row++) {
-            place = timeline_step(timeline, row, -1) == NO_ROW ? 0 : (place + 1) % period;
+static void find_season(const struct layout *layout, const double *values, size_t period,
+                        double *season, struct arena *arena) {
+    double *sums = ARENA_TAKE(arena, period, double);
+    double *counts = ARENA_TAKE(arena, period, double);
+    for (int pass = 0; pass < 2 && arena->status == STATUS_OK; pass++)
+        for (size_t row = 0, place = 0; row < layout->rows; row++) {
+            place = timeline_step(layout, row, -1) == NO_ROW ? 0 : (place + 1) % period;
             if (pass == 1) {
                 season[row] = sums[place] / counts[place];
             } else if (!isnan(values[row])) {
@@ -197,36 +197,37 @@ static void find_season(const struct timeline *timeline, const double *values, s
 }
 
 enum status surrogates_draw(enum surrogate_kind kind, size_t period, enum surrogate_family family,
-                            const struct timeline *timeline, const double *values,
+                            const struct layout *layout, const double *values,
                             struct random *random, size_t count, double *surrogates) {
-    const size_t rows = timeline->rows;
-    struct pool pool = {0};
-    double *season = POOL_TAKE(&pool, rows, double);
-    double *rest = POOL_TAKE(&pool, rows, double);
+    const size_t rows = layout->rows;
+    struct arena arena = {0};
+    double *season = ARENA_TAKE(&arena, rows, double);
+    double *rest = ARENA_TAKE(&arena, rows, double);
     if (kind == SURROGATE_SEASONAL)
-        find_season(timeline, values, period, season, &pool);
-    if (pool.status != STATUS_OK)
-        return pool_close(&pool);
+        find_season(layout, values, period, season, &arena);
+    if (arena.status != STATUS_OK)
+        return arena_close(&arena);
     for (size_t row = 0; row < rows; row++)
         rest[row] = values[row] - season[row];
     for (size_t drawn = 0; drawn < count; drawn++)
         memcpy(surrogates + drawn * rows, rest, rows * sizeof *rest);
     if (kind == SURROGATE_SHUFFLE) {
-        pool_note(&pool, draw_shuffled(rest, rows, random, count, surrogates));
-        return pool_close(&pool);
+        arena_note(&arena, draw_shuffled(rest, rows, random, count, surrogates));
+        return arena_close(&arena);
     }
     for (size_t first = 0, end; first < rows; first = end) {
-        end = replicate_end(timeline, first);
-        pool_note(&pool, family == SURROGATE_SHIFTED || family == SURROGATE_TWINNED
-                             ? draw_spliced(rest + first, end - first, family == SURROGATE_TWINNED,
-                                            random, count, surrogates + first, rows)
-                             : draw_phases(rest + first, end - first, family == SURROGATE_MIRRORED,
-                                           random, count, surrogates + first, rows));
+        end = replicate_end(layout, first);
+        arena_note(&arena,
+                   family == SURROGATE_SHIFTED || family == SURROGATE_TWINNED
+                       ? draw_spliced(rest + first, end - first, family == SURROGATE_TWINNED,
+                                      random, count, surrogates + first, rows)
+                       : draw_phases(rest + first, end - first, family == SURROGATE_MIRRORED,
+                                     random, count, surrogates + first, rows));
     }
-    if (timeline->replicates)
-        pool_note(&pool, trade_replicates(timeline, rest, random, count, surrogates));
+    if (layout->replicates)
+        arena_note(&arena, trade_replicates(layout, rest, random, count, surrogates));
     for (size_t drawn = 0; drawn < count && kind == SURROGATE_SEASONAL; drawn++)
         for (size_t row = 0; row < rows; row++)
             surrogates[drawn * rows + row] += season[row];
-    return pool_close(&pool);
+    return arena_close(&arena);
 }

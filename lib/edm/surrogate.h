@@ -32,5 +32,5 @@ static inline size_t surrogate_families(enum surrogate_kind kind) {
 
 /* Writes `count` surrogates, one after the other. Only the seasonal kind needs a period. */
 enum status surrogates_draw(enum surrogate_kind kind, size_t period, enum surrogate_family family,
-                            const struct timeline *timeline, const double *values,
+                            const struct layout *layout, const double *values,
                             struct random *random, size_t count, double *surrogates);

@@ -11,9 +11,9 @@ enum {
     SHORTEST_WALK = 64,
 };
 
-struct trials trials_create(size_t rows, size_t count, struct pool *pool) {
+struct trials trials_create(size_t rows, size_t count, struct arena *arena) {
     return (struct trials){rows, count,
-                           POOL_TAKE(pool, (count + LANES - 1) / LANES * LANES * rows, float)};
+                           ARENA_TAKE(arena, (count + LANES - 1) / LANES * LANES * rows, float)};
 }
 
 void trials_set(const struct trials *trials, size_t trial, const double *values,
@@ -99,19 +99,19 @@ VECTORIZED static size_t walk_rows(struct outward *outward, const struct samples
 static enum status score_exactly(const struct samples *samples, const double *const *shared,
                                  size_t count, const struct trials *trials, size_t trial,
                                  double *nrmse) {
-    struct pool pool = {0};
-    double *values = POOL_TAKE(&pool, trials->rows, double);
+    struct arena arena = {0};
+    double *values = ARENA_TAKE(&arena, trials->rows, double);
     if (!values)
-        return pool_close(&pool);
+        return arena_close(&arena);
     for (size_t row = 0; row < trials->rows; row++)
         values[row] = *trials_at(trials, trial, row);
     const double *columns[TRIAL_MOST_DIMENSION];
     memcpy(columns, shared, count * sizeof *columns);
     columns[count] = values;
     struct skill skill = {0};
-    pool_note(&pool, samples_skill(samples, columns, count + 1, false, &skill));
+    arena_note(&arena, samples_skill(samples, columns, count + 1, false, &skill));
     *nrmse = skill.nrmse;
-    return pool_close(&pool);
+    return arena_close(&arena);
 }
 
 /* The work is left as tasks, for the caller's threads that have run out of their own. */
@@ -129,23 +129,23 @@ enum status trials_score(const struct samples *samples, const double *const *sha
     const size_t padded = outward_padded(rows);
     const size_t blocks = (rows - 1) / BLOCK + 1;
     const size_t stride = trials->count + LANES;
-    struct pool pool = {0};
-    float *columns = POOL_TAKE(&pool, (count + 1) * padded, float);
-    double *errors = POOL_TAKE(&pool, blocks * stride, double);
-    if (pool.status != STATUS_OK)
-        return pool_close(&pool);
+    struct arena arena = {0};
+    float *columns = ARENA_TAKE(&arena, (count + 1) * padded, float);
+    double *errors = ARENA_TAKE(&arena, blocks * stride, double);
+    if (arena.status != STATUS_OK)
+        return arena_close(&arena);
     for (size_t k = 0; k <= count; k++)
         for (size_t row = 0; row < rows; row++)
             columns[k * padded + row] = (float)(k < count ? shared[k] : samples->response)[row];
     size_t served = 0;
 #pragma omp taskloop grainsize(1) reduction(| : failed) reduction(+ : served) if (blocks > 1)
     for (size_t block = 0; block < blocks; block++) {
-        struct pool own = {0};
+        struct arena own = {0};
         struct outward outward =
             outward_create(rows, count, columns, columns + count * padded, &own);
         if (own.status == STATUS_OK)
             served += walk_rows(&outward, samples, trials, block * BLOCK, errors + block * stride);
-        failed |= pool_close(&own) != STATUS_OK;
+        failed |= arena_close(&own) != STATUS_OK;
     }
     for (size_t trial = 0; trial < trials->count; trial++) {
         double sum = 0;
@@ -153,6 +153,6 @@ enum status trials_score(const struct samples *samples, const double *const *sha
             sum += errors[block * stride + trial];
         nrmse[trial] = sqrt(sum / (double)served);
     }
-    pool_note(&pool, failed ? STATUS_NO_MEMORY : STATUS_OK);
-    return pool_close(&pool);
+    arena_note(&arena, failed ? STATUS_NO_MEMORY : STATUS_OK);
+    return arena_close(&arena);
 }

@@ -16,7 +16,7 @@ struct trials {
     float *values;
 };
 
-struct trials trials_create(size_t rows, size_t count, struct pool *pool);
+struct trials trials_create(size_t rows, size_t count, struct arena *arena);
 
 static inline float *trials_at(const struct trials *trials, size_t trial, size_t row) {
     return trials->values + (trial / ROUGH_LANES * trials->rows + row) * ROUGH_LANES +

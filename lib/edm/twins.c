@@ -46,24 +46,24 @@ static void weigh_jumps(const struct twins *twins) {
 
 /* Twins lie a tenth of the series apart, and the last state's in its first half. Otherwise a walk
  * would go round a short loop, which anything periodic can estimate. */
-struct twins twins_find(const double *values, size_t count, struct pool *pool) {
+struct twins twins_find(const double *values, size_t count, struct arena *arena) {
     const size_t lag = choose_lag(values, count);
     const size_t states = count - (LAGS - 1) * lag;
     const size_t last = states - 1;
     const struct twins twins = {count, states, values + (LAGS - 1) * lag / 2,
-                                pool_take(pool, states, sizeof *twins.others),
-                                pool_take(pool, states, sizeof *twins.chances)};
-    double *points = POOL_TAKE(pool, states * LAGS, double);
-    if (pool->status != STATUS_OK)
+                                arena_take(arena, states, sizeof *twins.others),
+                                arena_take(arena, states, sizeof *twins.chances)};
+    double *points = ARENA_TAKE(arena, states * LAGS, double);
+    if (arena->status != STATUS_OK)
         return twins;
     for (size_t i = 0; i < states * LAGS; i++)
         points[i] = values[i / LAGS + i % LAGS * lag];
     const struct points inner = {last, LAGS, points, NULL};
-    pool_note(pool, neighbors_find(&inner, &inner, TWINS_PER_STATE, (int64_t)count / 10,
-                                   (uint32_t *)twins.others, (double *)twins.chances));
-    pool_note(pool, neighbors_find(&(struct points){last / 2, LAGS, points, NULL},
-                                   &(struct points){1, LAGS, points + last * LAGS, NULL},
-                                   TWINS_PER_STATE, -1, twins.others[last], twins.chances[last]));
+    arena_note(arena, neighbors_find(&inner, &inner, TWINS_PER_STATE, (int64_t)count / 10,
+                                     (uint32_t *)twins.others, (double *)twins.chances));
+    arena_note(arena, neighbors_find(&(struct points){last / 2, LAGS, points, NULL},
+                                     &(struct points){1, LAGS, points + last * LAGS, NULL},
+                                     TWINS_PER_STATE, -1, twins.others[last], twins.chances[last]));
     weigh_jumps(&twins);
     return twins;
 }

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "edm/pool.h"
+#include "edm/arena.h"
 #include "num/random.h"
 
 enum { TWINS_FEWEST_VALUES = 32, TWINS_PER_STATE = 2 };
@@ -20,7 +20,7 @@ struct twins {
 };
 
 /* For at least TWINS_FEWEST_VALUES values, none of them missing. */
-struct twins twins_find(const double *values, size_t count, struct pool *pool);
+struct twins twins_find(const double *values, size_t count, struct arena *arena);
 
 /* Writes as many values, at the given rows of `series`. */
 void twins_walk(const struct twins *twins, struct random *random, const uint32_t *rows,

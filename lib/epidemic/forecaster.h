@@ -46,7 +46,6 @@ struct sequence {
 /* Room for a model. `shape.outputs` is set here. */
 enum status forecaster_create(struct gru_shape shape, size_t targets, size_t horizon,
                               struct forecaster *model);
-void forecaster_free(struct forecaster *model);
 
 /* How many windows of a sequence serve training, and how many validation. */
 void forecaster_count_windows(const struct forecaster *model, const struct sequence *sequence,

@@ -2,26 +2,7 @@
  * by the model that matches them best among or between those of a library. */
 #pragma once
 
-#include "forecast/esn.h"
-#include "learn/autoencoder.h"
-
-/* Each member is an esn_model's numbers in a row: center, spread, readout and state. The
- * autoencoder sees (member - center) / scale, with one scale for each of those four blocks, and
- * with outsized readouts shrunk. */
-enum { LARC_BLOCKS = 4 };
-
-struct larc_library {
-    struct reservoir_design design;
-    size_t count;
-    double *members;
-    double *center, scales[LARC_BLOCKS];
-    struct coder decoder;
-    float *codes; /* a row per member */
-};
-
-/* From the design, count and members, fills in the rest and each member's mean squared error. */
-enum status larc_embed(const struct autoencoder_settings *settings, struct larc_library *library,
-                       double *errors);
+#include "forecast/larc_library.h"
 
 enum larc_method {
     LARC_LATENT,  /* differential evolution on the codes, from those of the best members */

@@ -16,7 +16,7 @@ static void set_lags(const struct edm_forecast *forecast, struct edm_case *item,
 static char *find_obstacle(const struct edm_forecast *forecast, const struct edm_case *item) {
     struct problem problem = item->problem;
     const char *name = forecast->data.names[item->target];
-    if (!values_vary(problem.target, problem.timeline.rows))
+    if (!values_vary(problem.target, problem.layout.rows))
         return cli_format("column '%s' is constant or empty", name);
     const struct census census = embedding_census(&problem);
     if (forecast->view_size && forecast->view_size < problem.dimension)
@@ -30,7 +30,7 @@ static char *find_obstacle(const struct edm_forecast *forecast, const struct edm
                           plural(census.library), simplex_neighbors(&problem));
     if (census.queries == 0)
         return cli_format("none of the rows to predict from has a whole vector; there are %zu rows",
-                          problem.timeline.rows);
+                          problem.layout.rows);
     return NULL;
 }
 

@@ -63,14 +63,14 @@ void put_edm_header(const struct edm_forecast *forecast) {
 /* A target past the end has no time, and past the end of a replicate no row either. */
 static void put_rows_and_time(struct output *output, const struct edm_table *data,
                               const struct edm_case *item, size_t row) {
-    const struct timeline *timeline = &item->problem.timeline;
+    const struct layout *layout = &item->problem.layout;
     const uint32_t *rows = data->items[item->group].rows;
-    const size_t ahead = timeline_step(timeline, row, item->problem.horizon);
+    const size_t ahead = timeline_step(layout, row, item->problem.horizon);
     if (data->replicate)
         put_label(output, data->replicate->labels, data->replicate->ids[rows[row]]);
-    put_count(output, timeline_number(timeline, row) + 1);
+    put_count(output, timeline_number(layout, row) + 1);
     if (ahead != NO_ROW)
-        put_count(output, timeline_number(timeline, ahead) + 1);
+        put_count(output, timeline_number(layout, ahead) + 1);
     else
         put_real(output, data->replicate ? NAN : (double)row + 1 + (double)item->problem.horizon);
     if (data->time)

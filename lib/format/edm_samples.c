@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 static struct samples gather(const struct edm_samples *input, struct edm_sample_job job,
-                             struct pool *pool) {
+                             struct arena *arena) {
     const struct edm_group *group = &input->data.items[job.group];
     struct coordinate *coordinates = cli_allocate(input->columns.count, sizeof *coordinates);
     for (size_t k = 0; k < input->columns.count; k++)
@@ -16,19 +16,19 @@ static struct samples gather(const struct edm_samples *input, struct edm_sample_
     problem.target =
         input->next == NO_COLUMN ? coordinates[job.target].values : group->raw[input->next];
     problem.horizon = input->next == NO_COLUMN ? (ptrdiff_t)input->options.horizon : 0;
-    const struct samples samples = samples_gather(&problem, pool);
-    cli_check(pool->status);
+    const struct samples samples = samples_gather(&problem, arena);
+    cli_check(arena->status);
     free(coordinates);
     return samples;
 }
 
-struct samples edm_samples_gather(const struct edm_samples *input, size_t job, struct pool *pool,
+struct samples edm_samples_gather(const struct edm_samples *input, size_t job, struct arena *arena,
                                   uint64_t *seed) {
     const struct edm_sample_job *own = &input->jobs[job];
     struct random random = random_stream(input->options.seed, edm_samples_name(input, own->target),
                                          groups_cells(&input->data.groups, own->group), 0);
     *seed = random_bits(&random);
-    return gather(input, *own, pool);
+    return gather(input, *own, arena);
 }
 
 static void note_gaps(const struct edm_samples *input) {
@@ -55,10 +55,10 @@ static void note_gaps(const struct edm_samples *input) {
 
 /* NULL, or a new string that says why the job cannot be done. */
 static char *find_obstacle(const struct edm_samples *input, struct edm_sample_job job) {
-    struct pool pool = {0};
-    const struct samples samples = gather(input, job, &pool);
+    struct arena arena = {0};
+    const struct samples samples = gather(input, job, &arena);
     const bool varies = values_vary(samples.response, samples.learning);
-    pool_close(&pool);
+    arena_close(&arena);
     const size_t needed = input->options.dimension + 2;
     const bool holds_out = input->options.table.predict;
     if (samples.learning < needed)

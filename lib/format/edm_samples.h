@@ -38,7 +38,7 @@ struct edm_samples {
 void edm_samples_read(struct edm_samples *input, const char *path, bool every);
 
 /* The samples of a job, and the seed of its streams. Fails if memory is short. */
-struct samples edm_samples_gather(const struct edm_samples *input, size_t job, struct pool *pool,
+struct samples edm_samples_gather(const struct edm_samples *input, size_t job, struct arena *arena,
                                   uint64_t *seed);
 
 static inline const char *edm_samples_name(const struct edm_samples *input, size_t column) {

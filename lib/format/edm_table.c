@@ -83,8 +83,8 @@ struct picks edm_table_pick(struct edm_table *data, const char *names, const cha
 
 /* Brings each replicate's rows together. */
 static void join_replicates(const struct edm_table *data, struct edm_group *group) {
-    struct timeline *timeline = &group->problem.timeline;
-    const size_t count = timeline->rows;
+    struct layout *layout = &group->problem.layout;
+    const size_t count = layout->rows;
     double *labels = cli_allocate(count, sizeof *labels);
     uint32_t *numbers = cli_allocate(count, sizeof *numbers);
     uint32_t *rows = cli_allocate(count, sizeof *rows);
@@ -102,14 +102,14 @@ static void join_replicates(const struct edm_table *data, struct edm_group *grou
         rows[i] = group->rows[numbers[i]];
         replicates[i] = data->replicate->ids[rows[i]];
     }
-    *timeline = (struct timeline){count, replicates, numbers};
+    *layout = (struct layout){count, replicates, numbers};
     group->rows = rows;
     free(labels);
     free(first_seen);
 }
 
 static void fill_group(const struct edm_table *data, bool standardized, struct edm_group *group) {
-    const size_t count = group->problem.timeline.rows;
+    const size_t count = group->problem.layout.rows;
     group->raw = cli_allocate(data->width, sizeof *group->raw);
     group->columns = cli_allocate(data->width, sizeof *group->columns);
     for (size_t k = 0; k < data->width; k++) {
@@ -169,7 +169,7 @@ void edm_table_read(struct edm_table *data, const struct edm_options *options) {
     }
     data->items = cli_allocate(data->groups.count, sizeof *data->items);
     for (size_t i = 0; i < data->groups.count; i++) {
-        problem.timeline.rows = groups_size(&data->groups, i);
+        problem.layout.rows = groups_size(&data->groups, i);
         data->items[i] = (struct edm_group){problem, groups_rows(&data->groups, i), NULL, NULL};
         if (data->replicate)
             join_replicates(data, &data->items[i]);

@@ -33,7 +33,7 @@ struct edm_options {
                 "Rows to learn from, such as 1:100,201:300 (default: all)")
 
 struct edm_group {
-    struct problem problem; /* the timeline, the ranges, the exclusion and the neighbours */
+    struct problem problem; /* the layout, the ranges, the exclusion and the neighbours */
     const uint32_t *rows;   /* of the table */
     const double **columns; /* standardised, if that was asked for */
     const double **raw;

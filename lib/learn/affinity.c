@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* Where a k-d tree beats comparing all pairs. */
-enum { TREE_WIDTH = 6, TREE_ROWS = 20000 };
+enum { TREE_WIDTH = 6, TREE_ROWS = 4000 };
 
 /* Each row's own neighbours, before the two directions are joined. */
 struct directed {
@@ -18,12 +18,7 @@ struct directed {
 
 static enum status search_tree(const struct rows *rows, const struct directed *directed) {
     const struct points points = {rows->count, rows->width, rows->values, NULL};
-    double *distances = large_calloc(rows->count * directed->wanted, sizeof *distances);
-    const enum status status = distances ? neighbors_find(&points, &points, directed->wanted, 0,
-                                                          directed->neighbors, distances)
-                                         : STATUS_NO_MEMORY;
-    free(distances);
-    return status;
+    return neighbors_find(&points, &points, directed->wanted, 0, directed->neighbors, NULL);
 }
 
 /* Finds the Gaussian's precision by Newton's method on its logarithm, kept inside a bracket. Both

@@ -4,7 +4,7 @@
  * distances, and beside them tags that order the ties. */
 #include "num/neighbors_packet.h"
 
-#include "num/lanes.h"
+#include "num/simd.h"
 
 #include <float.h>
 

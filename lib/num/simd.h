@@ -22,6 +22,10 @@ __attribute__((simd("notinbranch"))) double log(double);
 /* A helper of a VECTORIZED function: inlined, so that it gets the caller's instruction set. */
 #define KERNEL static inline __attribute__((always_inline))
 
+/* Ends the body of a loop of unknown length that sums in an array of vector lanes. Without it GCC
+ * fuses two rounds, and then keeps the sums in memory. */
+#define KEEP_ROUNDS_APART __asm__ volatile("")
+
 /* For loops that the compiler does not vectorise by itself. It is split up on narrower hardware. */
 typedef float eight_floats __attribute__((vector_size(32)));
 

@@ -69,8 +69,8 @@ void jobs_run(size_t count, job_function *job, void *context) {
 }
 
 void jobs_run_shard(struct shard shard, size_t count, job_function *job, void *context) {
-    const size_t offset = shard.count ? count * (shard.index - 1) / shard.count : 0;
-    count = shard.count ? count * shard.index / shard.count - offset : count;
+    const size_t offset = shard_first(shard, count);
+    count = shard_end(shard, count) - offset;
     output_flush(output_standard());
     const size_t share = count / FEWEST_TICKETS + 1;
     struct jobs jobs = {.offset = offset,

@@ -51,7 +51,7 @@ static void draw_example(size_t trial, bool tied, struct example *example) {
 
 /* Whether every row that a library row touches is there, in its replicate and in its range. */
 static bool plain_serves(const struct problem *problem, ptrdiff_t row, struct range range) {
-    const uint32_t *replicates = problem->timeline.replicates;
+    const uint32_t *replicates = problem->layout.replicates;
     for (size_t k = 0; k <= problem->dimension; k++) {
         const bool target = k == problem->dimension;
         const ptrdiff_t at =
@@ -124,8 +124,8 @@ static double plain_cross_map(const struct problem *problem, const struct embedd
 
 static void check_cross_map(const struct problem *problem, const struct embedding *embedding,
                             size_t count, size_t samples) {
-    struct pool pool = {0};
-    const struct targets targets = targets_create(ROWS, count, &pool);
+    struct arena arena = {0};
+    const struct targets targets = targets_create(ROWS, count, &arena);
     for (size_t i = 0; i < count; i++)
         targets_set(&targets, i, problem->target);
     const size_t sizes[] = {6, 25, embedding->library.count - 3};
@@ -134,7 +134,7 @@ static void check_cross_map(const struct problem *problem, const struct embeddin
     for (size_t i = 0; i < 3; i++)
         CHECK_NEAR(results[(i + 1) * count - 1].mean,
                    plain_cross_map(problem, embedding, sizes[i], samples), 1e-12);
-    pool_close(&pool);
+    arena_close(&arena);
 }
 
 static void plain_smap(const struct embedding *embedding, size_t query, size_t exclusion,
@@ -182,15 +182,15 @@ static void check_example(size_t trial) {
     struct example example;
     draw_example(trial, tied, &example);
     const struct problem *problem = &example.problem;
-    struct pool pool = {0};
-    const struct embedding embedding = embed(problem, &pool);
+    struct arena arena = {0};
+    const struct embedding embedding = embed(problem, &arena);
     check_library(problem, &embedding);
     check_simplex(problem, &embedding);
     if (trial < 8)
         check_cross_map(problem, &embedding, trial % 2 ? 1 : 9, trial < 2 ? 35 : 6);
     if (!tied)
         check_smap(problem, &embedding, trial % 3 ? 0 : 20, (double)(trial % 7) * 2);
-    pool_close(&pool);
+    arena_close(&arena);
 }
 
 /* Single precision may swap a last neighbour now and then, hence the tolerance. */
@@ -210,8 +210,8 @@ static void check_trials(size_t trial) {
     const struct samples samples = {rows, rows, COLUMNS, ids, values, response, trial % 3};
     const size_t shared = trial % MOST;
     const double *columns[MOST];
-    struct pool pool = {0};
-    const struct trials trials = trials_create(rows, COLUMNS, &pool);
+    struct arena arena = {0};
+    const struct trials trials = trials_create(rows, COLUMNS, &arena);
     for (size_t k = 0; k < COLUMNS; k++) {
         trials_set(&trials, k, samples_column(&samples, k), NULL);
         columns[k < MOST ? k : 0] = samples_column(&samples, k < MOST ? k : 0);
@@ -223,7 +223,7 @@ static void check_trials(size_t trial) {
         CHECK(!samples_skill(&samples, columns, shared + 1, false, &skill));
         CHECK_NEAR(nrmse[k], skill.nrmse, 1e-3);
     }
-    pool_close(&pool);
+    arena_close(&arena);
 }
 
 /* Long walks, of which only the start is ordered at first, in several blocks of rows. */
@@ -240,8 +240,8 @@ static void check_long_trials(void) {
     }
     values_standardize(response, LONG, LONG);
     const struct samples samples = {LONG, LONG, 3, ids, values, response, 2};
-    struct pool pool = {0};
-    const struct trials trials = trials_create(LONG, 2, &pool);
+    struct arena arena = {0};
+    const struct trials trials = trials_create(LONG, 2, &arena);
     for (size_t k = 0; k < 2; k++)
         trials_set(&trials, k, samples_column(&samples, k + 1), NULL);
     double nrmse[2];
@@ -252,7 +252,7 @@ static void check_long_trials(void) {
                              false, &skill));
         CHECK_NEAR(nrmse[k], skill.nrmse, 1e-3);
     }
-    pool_close(&pool);
+    arena_close(&arena);
 }
 
 /* No subset that is dropped early may be the best, even among ties and close rivals. */
@@ -297,7 +297,7 @@ static void check_twins(void) {
         values[i] = (double)(i % PERIOD);
     for (size_t rows = 70; rows <= ROWS; rows += 5) {
         CHECK(!surrogates_draw(SURROGATE_PHASE, 0, SURROGATE_TWINNED,
-                               &(struct timeline){.rows = rows}, values, &random, 1, drawn));
+                               &(struct layout){.rows = rows}, values, &random, 1, drawn));
         for (size_t i = 1; i < rows; i++)
             CHECK(drawn[i] == fmod(drawn[i - 1] + 1, PERIOD));
     }
@@ -316,7 +316,7 @@ static void check_surrogates(void) {
     for (size_t i = 0; i < ROWS; i++)
         values[i] = (i ? values[i - 1] : 0) + random_normal(&random);
     for (size_t rows = 63; rows <= 64; rows++) {
-        CHECK(!surrogates_draw(SURROGATE_PHASE, 0, 0, &(struct timeline){.rows = rows}, values,
+        CHECK(!surrogates_draw(SURROGATE_PHASE, 0, 0, &(struct layout){.rows = rows}, values,
                                &random, 1, drawn));
         CHECK(drawn[0] != values[0]);
         for (size_t lag = 0; lag < 9; lag++)
@@ -327,7 +327,7 @@ static void check_surrogates(void) {
     draw_example(1, false, &example);
     for (unsigned kind = 0; kind < 12; kind++) {
         CHECK(!surrogates_draw((enum surrogate_kind)(kind / 4), 4,
-                               (enum surrogate_family)(kind % 4), &example.problem.timeline,
+                               (enum surrogate_family)(kind % 4), &example.problem.layout,
                                example.x, &random, 1, drawn));
         for (size_t i = 0; i < ROWS; i++)
             CHECK(!isnan(drawn[i]) == !isnan(example.x[i]));
