@@ -3,6 +3,7 @@
 #include "num/neighbors.h"
 
 #include "num/neighbors_packet.h"
+#include "num/neighbors_ranking.h"
 #include "num/simd.h"
 
 #include <stdatomic.h>
@@ -73,6 +74,7 @@ KERNEL void prefetch_query(const struct points *queries, size_t query) {
 }
 
 struct round {
+    const struct points *library;
     const struct search *search;
     const uint32_t *order, *starts;
     size_t packets;
@@ -85,9 +87,11 @@ struct round {
 static bool search_packets(struct round *round) {
     const struct points *queries = round->search->queries;
     const uint32_t *starts = round->starts;
-    struct packet packet = packet_create(queries->dimension, round->search->wanted);
+    const size_t wanted = round->search->wanted;
+    struct packet packet = packet_create(queries->dimension, wanted);
     if (!packet.coordinates)
         return false;
+    bool ready = true;
     for (size_t first; (first = atomic_fetch_add(&round->taken, PACKETS_AT_ONCE)) < round->packets;)
         for (size_t i = first; i < first + PACKETS_AT_ONCE && i < round->packets; i++) {
             packet.found.queries = round->order + starts[i];
@@ -95,11 +99,16 @@ static bool search_packets(struct round *round) {
             for (size_t next = starts[i + 1]; next < starts[i + 1] + LANES && next < queries->count;
                  next++)
                 prefetch_query(queries, round->order[next]);
-            packet_search(round->search, &packet);
-            round->function(round->context, &packet.found);
+            if (ranking_is_cheaper(round->library, wanted, packet.found.count))
+                ready = ready && ranking_search(round->library, queries, wanted,
+                                                round->search->exclusion, &packet.found);
+            else
+                packet_search(round->search, &packet);
+            if (ready)
+                round->function(round->context, &packet.found);
         }
     free(packet.coordinates);
-    return true;
+    return ready;
 }
 
 /* Even a team of one costs as much as a search among fifty points. */
@@ -126,7 +135,7 @@ enum status neighbors_visit(const struct points *library, const struct points *q
     if (done) {
         const size_t packets = order_queries(&search, library, order, starts);
         done = search_on_threads(
-            &(struct round){&search, order, starts, packets, function, context, 0});
+            &(struct round){library, &search, order, starts, packets, function, context, 0});
     }
     free(order);
     free(starts);

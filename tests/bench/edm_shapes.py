@@ -28,6 +28,13 @@ def pipeline(name: str, source: str, settings: str, tiny: int, usual: int) -> Sh
 
 
 SHAPES = [
+    Shape(
+        "edm-smap/many-neighbors",
+        "gen-dynamics --rows $((3 * N)) --noise 0.05 > input.tsv",
+        "edm-smap --target x -E 3 --theta 2 --neighbors $N --predict 1:$((N / 20 + 9)) input.tsv",
+        10,
+        1000,
+    ),
     Shape("gen-dynamics/long", "", "gen-dynamics --rows $N --noise 0.1", 20, 200_000),
     Shape("gen-dynamics/delay", "", "gen-dynamics --model mackey-glass --rows $N", 20, 200_000),
     Shape("gen-dynamics/wide", "", f"{GENES} --rows 200 --spurious $N", 0, 100),

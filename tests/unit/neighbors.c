@@ -20,7 +20,8 @@ static void check_trial(size_t trial) {
     struct random random = random_stream(1, "neighbors", "", trial);
     const size_t dimension = 1 + random_below(&random, trial % 7 ? 4 : 20);
     const size_t count = random_below(&random, trial % 4 ? 100 : 500);
-    const size_t wanted = 1 + random_below(&random, trial % 5 ? 8 : 70);
+    const size_t wanted = trial % 9 == 8 ? 150 + random_below(&random, 300)
+                                         : 1 + random_below(&random, trial % 5 ? 8 : 70);
     const int64_t exclusion = (int64_t)random_below(&random, trial % 2 ? 2 : 30) - 1;
     const size_t kind = random_below(&random, 5);
     double *values = draw_values(&random, count * dimension, kind);
