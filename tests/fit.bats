@@ -91,21 +91,24 @@ daily_cases() {
     near "$(sir-fit --population 1e5 --reporting fit tenth.tsv | column r0)" 2.5 1e-3
 }
 
-@test "a file of populations is matched by the keys' names, or by the labels of a single key" {
+@test "a file of populations is matched by the keys' names, or by the labels of regions" {
     sir-solve --beta 0.5,0.8 --gamma 0.2 --population 1000 --until 30 | cut -f 1,2,4 >counts.tsv
     fit() {
         sir-fit --population <(tsv "$@") counts.tsv
     }
     fit 'run population' '2 1000' '1 1000' '1 1000' >fit.tsv
     near "$(where run 2 fit.tsv | column beta)" 0.8 1e-6
-    fit 'area number population' '1 2 1000' '7 1 1000' | cmp - fit.tsv
+    fit 'name population' 'town 1000' | cmp - fit.tsv
+    refuses 1 "no column tells whose it is" fit 'district population' '1 1000' '2 5000'
     fit population 1000 | cmp - fit.tsv
     refuses 1 "a second population of run '1', after that on line 2" fit 'run population' '1 1000' '2 1000' '1 900'
     refuses 1 "no column tells whose it is" fit population 1000 900
-    refuses 1 "no column has the labels of 'run'" fit 'state population' 'Ohio 1000'
     refuses 1 "no population of run '2' that is above 0" fit 'run population' '1 1000' '2 0'
     sed '1s/^/graph\t/; 2,$s/^/g\t/' -i counts.tsv
     fit 'graph population' 'h 5' 'g 1000' | cut -f 2- | cmp - fit.tsv
+    sed -i 's/^[^\t]*\t//; 1s/run/region/' counts.tsv
+    equal "$(fit 'area fips population' '1 2 1000' '7 1 1000' | cells beta)" "$(cells beta fit.tsv)"
+    refuses 1 "no column has the labels of 'region'" fit 'state population' 'Ohio 1000'
 }
 
 @test "covid-clean's output is fitted by region, with a file of populations" {

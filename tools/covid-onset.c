@@ -33,7 +33,7 @@ static void write_onset(void *context, size_t group, struct output *output) {
 
 static double *read_populations(const char *path, const struct series_table *series) {
     const struct groups *groups = &series->groups;
-    double *populations = population_table_match(path, groups);
+    double *populations = population_table_match(path, groups, true);
     size_t missing = 0;
     const char *example = NULL;
     for (size_t group = 0; group < groups->count; group++)

@@ -53,7 +53,8 @@ static double given_time(const struct count_table *counts, const char *option, c
 }
 
 static double *read_populations(const struct groups *groups, const char *path) {
-    double *populations = population_table_match(path, groups);
+    const bool are_regions = groups->key_count > 0 && list_has("region", groups->keys[0]->name);
+    double *populations = population_table_match(path, groups, are_regions);
     for (size_t group = 0; group < groups->count; group++)
         if (!(populations[group] > 0))
             cli_fail("%s: no population%s%s", path, groups_describe(groups, group),

@@ -40,7 +40,8 @@ static double population_of(const struct table *table, const struct column *popu
     return first;
 }
 
-double *population_table_match(const char *path, const struct groups *groups) {
+double *population_table_match(const char *path, const struct groups *groups, bool are_regions) {
+    const bool any_name = are_regions && groups->key_count == 1;
     struct table *table = table_open(path);
     const struct column *population = table_column(table, "population", COLUMN_COUNT, NULL);
     struct column **columns = cli_allocate(table->width, sizeof *columns);
@@ -52,15 +53,14 @@ double *population_table_match(const char *path, const struct groups *groups) {
     struct groups own = {.keys = cli_allocate(groups->key_count, sizeof *own.keys)};
     struct groups offered = {.keys = cli_allocate(groups->key_count, sizeof *offered.keys)};
     for (size_t k = 0; k < groups->key_count; k++) {
-        struct column *partner =
-            find_partner(table, columns, groups->keys[k], groups->key_count == 1);
+        struct column *partner = find_partner(table, columns, groups->keys[k], any_name);
         if (partner) {
             own.keys[own.key_count++] = groups->keys[k];
             offered.keys[offered.key_count++] = partner;
         }
     }
-    /* A lone row that names something else is not meant for these groups. */
-    if (groups->count > 0 && groups->key_count == 1 && own.key_count == 0 && table->width > 1)
+    /* A lone row that names something else is not meant for these regions. */
+    if (groups->count > 0 && any_name && own.key_count == 0 && table->width > 1)
         table_fail_header(table, "no column has the labels of '%s', such as '%s'",
                           groups->keys[0]->name, labels_text(groups->keys[0]->labels, 0));
     groups_form(&offered, table);
