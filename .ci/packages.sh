@@ -6,7 +6,7 @@ set -euo pipefail
 declare -A groups=(
     [build]="gcc libc6-dev libcsv-dev libgsl-dev libopenblas-dev liblapacke-dev libunistring-dev"
     [pipelines]="gnuplot-nox miller"
-    [test]="bats"
+    [test]="bats locales"
     [lint]="clang-format clang-tidy libomp-dev shellcheck python3-venv"
     [fuzz]="clang libclang-rt-dev libomp-dev"
     [cluster]="slurmctld slurmd slurm-client parallel iproute2"
