@@ -137,9 +137,10 @@ END
 @test "onset: a day's flights connect after two hours" {
     need_reference
     # shellcheck disable=SC2016  # Miller's variables
+    local time='$time = $arr_min_et - 450' flown='$cancelled == 0 && $dep_min_et >= 450 && $time <= 1100'
     phasepipe onset "INPUT=$DATA/networks/flights-2015-01-02.tsv" FROM=1 TO=1100 \
         'CLUSTER=tsne-kmeans --cluster-on rows' \
-        'PREPARE=mlr --tsv put '\''$time = $arr_min_et - 450'\'' then filter '\''$cancelled == 0 && $dep_min_et >= 450 && $time <= 1100'\'
+        "PREPARE=mlr --tsv put '$time' then filter '$flown'"
     cd out/onset
     equal "$(column nodes results.tsv) $(column edges results.tsv)" "305 1916"
     equal "$(column second sizes.tsv | sort -g | tail -n 1)" "$(where time 124 sizes.tsv | column second)"

@@ -26,7 +26,8 @@ static void note_backlogs(const struct series_table *counts) {
     size_t backlogs = 0;
     size_t latest = 0;
     size_t example = SIZE_MAX;
-#pragma omp parallel for reduction(+ : backlogs, latest) schedule(static) reduction(min : example) if (table_is_long(counts->table))
+    const bool threads = table_is_long(counts->table);
+#pragma omp parallel for reduction(+ : backlogs, latest) reduction(min : example) if (threads)
     for (size_t group = 0; group < counts->groups.count; group++) {
         const struct series *series = &counts->items[group];
         double *repaired = cli_allocate(2 * series->length, sizeof *repaired);
@@ -36,8 +37,10 @@ static void note_backlogs(const struct series_table *counts) {
         for (size_t row = 0; row < series->length; row++) {
             const bool cut = repaired[row] < series->values[row];
             backlogs += cut;
-            if (cut && row + 1 == series->length && latest++ == 0)
-                example = group;
+            if (cut && row + 1 == series->length) {
+                latest++;
+                example = group < example ? group : example;
+            }
         }
         free(repaired);
     }
