@@ -26,7 +26,8 @@ chmod -R u+w,go-w,a+rX "$share"
 ln -s ../share/phasepipe/pipelines/phasepipe "$prefix/bin/phasepipe"
 mv "$share/pipelines/completion.bash" "$completions/phasepipe"
 {
-    printf '%s\n' '.TH phasepipe 1' '.SH NAME' 'phasepipe \- run an analysis, and cache its stages' '.SH DESCRIPTION' .nf
+    printf '%s\n' '.TH phasepipe 1' '.SH NAME' 'phasepipe \- run an analysis, and cache its stages' \
+        '.SH DESCRIPTION' .nf
     pipelines/phasepipe --help
     echo '.SH PIPELINES'
     pipelines/phasepipe list
