@@ -2,6 +2,7 @@
 # make demo          runs every pipeline on its sample; out/index.html links the reports
 # make test          runs the tests, also on a generic build under AddressSanitizer and UBSan
 # make test-cluster  runs sharded pipelines on a private Slurm and on GNU parallel
+# make validate      measures every error rate that the manual states; CASES= picks families
 # make lint          checks format, style and layers, and builds with warnings as errors
 # make fuzz          fuzzes each parser for FUZZ_SECONDS
 # make bench         times the tools against their peers; CASES= picks some
@@ -32,19 +33,26 @@ ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)
 MAKEFLAGS += --jobs=$(shell nproc)
 endif
 
-SOURCES := $(wildcard lib/*/*.c)
-TOOLS := $(patsubst tools/%.c,$(BUILD)/bin/%,$(wildcard tools/*.c))
-UNITS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/*.c))
-PROGRAMS := $(SOURCES) $(wildcard tools/*.c tests/unit/*.c tests/bench/*.c tests/fuzz/*.c)
+# In tools/, a name with a hyphen is a program, and any other file serves the programs beside it.
+MAINS := $(wildcard tools/*/*-*.c)
+SOURCES := $(filter-out $(MAINS),$(wildcard lib/*/*.c tools/*/*.c))
+TOOLS := $(addprefix $(BUILD)/bin/,$(basename $(notdir $(MAINS))))
+UNITS := $(patsubst tests/%.c,$(BUILD)/unit/%,$(filter-out tests/bench/% tests/fuzz/%,$(wildcard tests/*/*.c)))
+PROGRAMS := $(wildcard lib/*/*.c tools/*/*.c tests/*/*.c)
 PARSERS := $(notdir $(wildcard tests/fuzz/inputs/*))
-HEADERS := $(wildcard lib/*/*.h tests/*/*.h)
+HEADERS := $(wildcard lib/*/*.h tools/*/*.h tests/*.h tests/*/*.h)
 SCRIPTS := pipelines/phasepipe .ci/run \
-           $(wildcard $(foreach folder,.ci pipelines pipelines/* tests tests/*,$(folder)/*.sh $(folder)/*.ba[st][hs]))
+           $(wildcard $(foreach folder,.ci tools/* pipelines pipelines/* tests tests/*,\
+                                $(folder)/*.sh $(folder)/*.ba[st][hs]))
 LIBRARY = $(BUILD)/libphasepipe.a
 
-.PHONY: all units demo test test-cluster lint tidy fuzz bench survey install uninstall dist deb clean
+.PHONY: all units demo test test-cluster validate lint tidy fuzz bench survey install uninstall dist deb clean
 .DELETE_ON_ERROR:
 .SECONDARY:
+.DEFAULT_GOAL = all
+
+# A tool that needs a library of its own says so beside its source.
+-include $(wildcard tools/*/*.mk)
 
 all: $(TOOLS) $(BUILD)/bin/phasepipe
 units: $(UNITS) $(PARSERS:%=$(BUILD)/replay/%)
@@ -60,10 +68,9 @@ $(LIBRARY): $(SOURCES:%.c=$(BUILD)/obj/%.o)
 
 link = mkdir -p $(@D) && $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
-$(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(LIBRARY)
-	@$(link)
+$(foreach main,$(MAINS:.c=),$(eval $(BUILD)/bin/$(notdir $(main)): $(BUILD)/obj/$(main).o $(LIBRARY) ; @$$(link)))
 
-$(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(LIBRARY)
+$(BUILD)/unit/%: $(BUILD)/obj/tests/%.o $(LIBRARY)
 	@$(link)
 
 # A fuzzer's harness takes the place of cli/message.c. With replay.c for libFuzzer, it runs saved inputs.
@@ -78,24 +85,29 @@ $(BUILD)/bin/phasepipe:
 	@ln -sfr pipelines/phasepipe $@
 
 demo:
-	@.ci/packages.sh build pipelines
+	@tools/packaging/packages.sh build pipelines
 	@$(MAKE) all
 	@pipelines/demo.sh
 
 test:
-	@.ci/packages.sh build pipelines test
+	@tools/packaging/packages.sh build pipelines test
 	@$(MAKE) all
 	@$(MAKE) all units BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' CPPFLAGS=-DPHASEPIPE_GENERIC
 	@tests/run.sh $(BUILD)
 
+validate:
+	@tools/packaging/packages.sh build pipelines
+	@$(MAKE) all >&2
+	@tests/validate.sh $(BUILD) full $(CASES)
+
 test-cluster:
-	@.ci/packages.sh build pipelines test cluster
+	@tools/packaging/packages.sh build pipelines test cluster
 	@$(MAKE) all
-	@tests/cluster.sh
+	@tests/cluster/run.sh
 
 # clang's OpenMP calls another runtime, and the fuzzers need no threads.
 fuzz:
-	@.ci/packages.sh build fuzz
+	@tools/packaging/packages.sh build fuzz
 	@$(MAKE) --keep-going $(PARSERS:%=fuzz-%) BUILD=$(BUILD)/fuzzing CC=clang WARNINGS=-w \
 	    CFLAGS='$(SANITIZE) -fno-openmp -fsanitize=fuzzer-no-link'
 
@@ -103,7 +115,7 @@ fuzz-%: $(BUILD)/fuzz/%
 	@tests/fuzz/run.sh $(BUILD) $(FUZZ_SECONDS) $*
 
 lint:
-	@.ci/packages.sh build lint
+	@tools/packaging/packages.sh build lint
 	@echo clang-format
 	@clang-format --dry-run --Werror $(PROGRAMS) $(HEADERS)
 	@echo shellcheck
@@ -122,15 +134,15 @@ $(BUILD)/tidy/%.ok: %.c $(BUILD)/obj/%.o .clang-tidy
 	@touch $@
 
 bench survey:
-	@.ci/packages.sh build pipelines bench
+	@tools/packaging/packages.sh build pipelines bench
 	@$(MAKE) all >&2
 	@tests/bench/run.sh $@ $(CASES)
 
 install: all
-	@.ci/install.sh install "$(DESTDIR)$(PREFIX)" $(BUILD)
+	@tools/packaging/install.sh install "$(DESTDIR)$(PREFIX)" $(BUILD)
 
 uninstall:
-	@.ci/install.sh uninstall "$(DESTDIR)$(PREFIX)" $(BUILD)
+	@tools/packaging/install.sh uninstall "$(DESTDIR)$(PREFIX)" $(BUILD)
 
 dist:
 	@mkdir -p $(BUILD)
@@ -139,9 +151,9 @@ dist:
 	    Makefile README.md LICENSE lib tools pipelines samples tests .ci .clang-* .ruff.toml .gitignore
 
 deb:
-	@.ci/packages.sh build deb
+	@tools/packaging/packages.sh build deb
 	@$(MAKE) all
-	@.ci/deb.sh $(BUILD) $(VERSION)
+	@tools/packaging/deb.sh $(BUILD) $(VERSION)
 
 clean:
 	rm -rf build

@@ -5,6 +5,7 @@ bats_require_minimum_version 1.8.0
 ROOT=$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/..")
 FIXTURES=$ROOT/tests/fixtures
 DATA=${PHASEPIPE_REFERENCE:-$ROOT/../shared}/data
+FAULTS=$ROOT/tests/faults
 EXPECTED=${PHASEPIPE_REFERENCE:-$ROOT/../shared}/expected
 export PHASEPIPE_BIN=${PHASEPIPE_BIN:-$ROOT/build/bin}
 PATH=$PHASEPIPE_BIN:$ROOT/pipelines:$PATH

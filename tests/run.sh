@@ -1,13 +1,17 @@
 #!/usr/bin/env bash
 # Usage: run.sh BUILD [NAME...]
-# Runs tests/NAME.bats, by default all, with the tools in BUILD and at the same time with those in
+# Runs the tests of a folder such as edm, or one file such as edm/edm, by default all,
+# with the tools in BUILD and at the same time with those in
 # BUILD/sanitized. Tests tagged slow run only on the first, and the C tests only on the second.
 set -uo pipefail
 
 build=$(readlink -f "$1")
 shift
-files=(tests/*.bats)
-(($# == 0)) || mapfile -t files < <(printf 'tests/%s.bats\n' "$@")
+files=()
+for name; do
+    [[ -d tests/$name ]] && files+=(tests/"$name"/*.bats) || files+=("tests/$name.bats")
+done
+(($#)) || mapfile -t files < <(printf '%s\n' tests/*/*.bats | grep -v ^tests/cluster/)
 unset MAKEFLAGS MAKELEVEL MFLAGS
 export PHASEPIPE_REFERENCE
 PHASEPIPE_REFERENCE=$(readlink -m "${PHASEPIPE_REFERENCE:-../shared}")

@@ -1,6 +1,6 @@
 /* Edge lists. */
-#include "format/edge_table.h"
 #include "harness.h"
+#include "schema/edge_table.h"
 
 void fuzz(const char *path, const char *text, size_t size) {
     (void)text;

@@ -1,7 +1,7 @@
 /* Stored models. */
-#include "format/esn_table.h"
-#include "format/gru_table.h"
-#include "format/larc_table.h"
+#include "../../tools/epidemic/gru_table.h"
+#include "../../tools/forecast/esn_table.h"
+#include "../../tools/forecast/larc_table.h"
 #include "harness.h"
 
 static void run_esn(const char *path) {

@@ -1,7 +1,7 @@
 /* The values of options: lists, ranges, draws, shards and origins. */
 #include "cli/option_value.h"
-#include "format/origins.h"
 #include "harness.h"
+#include "schema/origins.h"
 
 #include <stdlib.h>
 

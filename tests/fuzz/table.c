@@ -1,7 +1,7 @@
 /* Any table, as a series and as published counts. */
-#include "format/case_series.h"
-#include "format/series_table.h"
+#include "../../tools/cases/case_series.h"
 #include "harness.h"
+#include "schema/series_table.h"
 
 void fuzz(const char *path, const char *text, size_t size) {
     (void)text;

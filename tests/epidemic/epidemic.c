@@ -1,0 +1,232 @@
+#include "../check.h"
+#include "epidemic/sir_fit.h"
+#include "epidemic/surveillance.h"
+#include "num/random.h"
+
+#include <gsl/gsl_odeiv2.h>
+
+static double log_uniform(struct random *random, double low, double high) {
+    return exp(random_between(random, log(low), log(high)));
+}
+
+static double himmelblau(void *context, const double *at) {
+    (void)context;
+    return pow(at[0] * at[0] + at[1] - 11, 2) + pow(at[0] + at[1] * at[1] - 7, 2);
+}
+
+static double quartic(void *context, const double *at) {
+    (void)context;
+    return pow(at[0], 4) + 3 * pow(at[0], 3) - 3 * at[0] + 5;
+}
+
+static void descent_gives_the_problem_sets_values(void) {
+    const struct descent descent = {100, 0.01, 0.001};
+    struct point point = {0};
+    descend(&descent, himmelblau, NULL, 2, &point, NULL);
+    CHECK_NEAR(point.at[0], 2.999566, 1e-6);
+    CHECK_NEAR(point.at[1], 1.999755, 1e-6);
+    point = (struct point){.at = {-1}};
+    descend(&descent, quartic, NULL, 1, &point, NULL);
+    CHECK_NEAR(point.at[0], -2.076468, 1e-6);
+}
+
+static int logarithmic_slopes(double time, const double *logs, double *slopes, void *context) {
+    (void)time;
+    const struct sir_model *model = context;
+    slopes[0] = -model->beta * exp(logs[1]) / model->population;
+    slopes[1] = model->beta * exp(logs[0]) / model->population - model->gamma;
+    return 0;
+}
+
+static void series_agree_with_runge_kutta(struct random *random) {
+    const double gamma = log_uniform(random, 1e-6, 1e6);
+    struct sir_model model = {gamma * log_uniform(random, 0.3, 30), gamma,
+                              log_uniform(random, 1, 1e10)};
+    const double infected = model.population * log_uniform(random, 1e-9, 0.5);
+    const struct sir_state start = {model.population - infected, infected, 0, 0};
+    double logs[] = {log(start.susceptible), log(infected)};
+    const gsl_odeiv2_system system = {logarithmic_slopes, NULL, 2, &model};
+    gsl_odeiv2_driver *driver =
+        gsl_odeiv2_driver_alloc_y_new(&system, gsl_odeiv2_step_rk8pd, 0.01 / gamma, 1e-13, 0);
+    struct sir_solver solver;
+    sir_start(&solver, model, start);
+    double time = 0;
+    for (int row = 0; row < 10; row++) {
+        CHECK(gsl_odeiv2_driver_apply(driver, &time, time + random_uniform(random) * 3 / gamma,
+                                      logs) == 0);
+        const struct sir_state state = sir_advance(&solver, time);
+        CHECK_NEAR(log(state.susceptible), logs[0], 1e-9);
+        CHECK_NEAR(log(state.infected), logs[1], 1e-9);
+        CHECK_NEAR((state.susceptible + state.infected + state.recovered) / model.population, 1,
+                   1e-13);
+    }
+    gsl_odeiv2_driver_free(driver);
+}
+
+enum { ROWS = 60 };
+
+/* A whole outbreak at uneven times, seen through the columns in `mask`. */
+static void observe(struct sir_model model, unsigned mask, struct random *random,
+                    struct sir_row *rows, struct sir_data *data) {
+    const double span =
+        2 * log(model.population / 5) / (model.beta - model.gamma) + 3 / model.gamma;
+    const double step = fmin(span / ROWS, 0.6 / model.gamma);
+    *data =
+        (struct sir_data){ROWS, rows, {0}, model.population, -INFINITY, NAN, NAN, false, NAN, 1};
+    struct sir_solver solver;
+    sir_start(&solver, model, (struct sir_state){model.population - 5, 5, 0, 0});
+    double cases = NAN;
+    for (size_t i = 0; i < ROWS; i++) {
+        rows[i].since = i ? rows[i - 1].time : -step;
+        rows[i].time = i ? rows[i].since + step * random_between(random, 0.5, 1.5) : 0;
+        const struct sir_state state = sir_advance(&solver, rows[i].time);
+        const double counts[] = {state.susceptible, state.infected, state.recovered,
+                                 state.cases - cases};
+        for (size_t k = 0; k < SIR_COLUMNS; k++) {
+            data->weights[k] = mask >> k & 1;
+            rows[i].counts[k] = mask >> k & 1 ? counts[k] : NAN;
+        }
+        cases = state.cases;
+    }
+}
+
+static struct sir_fit fitted(const struct sir_data *data) {
+    struct sir_problem problem;
+    struct sir_fit fit;
+    CHECK(sir_problem_create(data, &problem) == STATUS_OK);
+    CHECK(sir_fit(&problem, &fit) == STATUS_OK);
+    sir_problem_free(&problem);
+    return fit;
+}
+
+static void fits_recover_the_rates(struct random *random, unsigned mask) {
+    const double gamma = log_uniform(random, 1e-6, 1e4);
+    const struct sir_model model = {gamma * log_uniform(random, 1.5, 15), gamma,
+                                    log_uniform(random, 300, 1e7)};
+    struct sir_row rows[ROWS];
+    struct sir_data data;
+    observe(model, mask, random, rows, &data);
+    const struct sir_fit fit = fitted(&data);
+    CHECK(fit.verdict == SIR_OK);
+    CHECK_NEAR(fit.parameters.beta / model.beta, 1, 1e-4);
+    CHECK_NEAR(fit.parameters.gamma / model.gamma, 1, 1e-4);
+}
+
+/* Under independent noise, errors over standard errors have variance 1; 300 fits give that to 8%.
+ */
+static void standard_errors_are_calibrated(struct random *random) {
+    double squares[3] = {0};
+    for (int repeat = 0; repeat < 300; repeat++) {
+        struct sir_row rows[ROWS];
+        struct sir_data data;
+        observe((struct sir_model){0.5, 0.2, 1e4}, 1U << SIR_INFECTED, random, rows, &data);
+        for (size_t i = 1; i < ROWS; i++)
+            rows[i].counts[SIR_INFECTED] += 50 * random_normal(random);
+        const struct sir_fit fit = fitted(&data);
+        squares[0] += pow((fit.parameters.beta - 0.5) / fit.errors.beta, 2);
+        squares[1] += pow((fit.parameters.gamma - 0.2) / fit.errors.gamma, 2);
+        squares[2] += pow((fit.parameters.beta / fit.parameters.gamma - 2.5) / fit.r0_error, 2);
+    }
+    for (size_t k = 0; k < 3; k++)
+        CHECK_NEAR(squares[k] / 300, 1, 0.3);
+}
+
+static struct graph random_graph(struct random *random, uint32_t nodes, size_t count) {
+    struct edges edges;
+    struct graph graph;
+    CHECK(edges_create(nodes, count, &edges) == STATUS_OK);
+    for (size_t i = 0; i < count; i++)
+        edges_add(&edges, (uint32_t)random_below(random, i % 4 ? nodes : 1),
+                  (uint32_t)random_below(random, nodes));
+    CHECK(graph_build(&edges, count % 2 ? GRAPH_FORWARD : GRAPH_UNDIRECTED, &graph, NULL) ==
+          STATUS_OK);
+    edges_free(&edges);
+    return graph;
+}
+
+/* One infection at a time, in their order. `times` comes with the first cases and the immune. */
+static void spread_plainly(const struct graph *graph, const struct disease *disease,
+                           double *times) {
+    bool *done = calloc(graph->nodes, sizeof *done);
+    for (;;) {
+        uint32_t next = NO_NODE;
+        for (uint32_t node = 0; node < graph->nodes; node++)
+            if (!done[node] && times[node] >= 0 &&
+                times[node] < (next == NO_NODE ? INFINITY : times[next]))
+                next = node;
+        if (next == NO_NODE)
+            break;
+        done[next] = true;
+        const double period = -log(disease_draw(disease->key, 2 * next + 1)) / disease->gamma;
+        for (size_t arc = graph->starts[next]; arc < graph->starts[next + 1]; arc++) {
+            const double delay = -log(disease_draw(disease->key, 2 * arc)) / disease->rate;
+            if (delay < period)
+                times[graph->neighbors[arc]] =
+                    fmin(times[graph->neighbors[arc]], times[next] + delay);
+        }
+    }
+    free(done);
+}
+
+static size_t infected_at(const struct outbreak *outbreak, double time) {
+    size_t count = 0;
+    for (size_t i = 0; i < outbreak->size; i++)
+        count += outbreak_infection(outbreak, i) <= time && time < outbreak->recovery[i];
+    return count;
+}
+
+static void check_surveillance(const struct outbreak *outbreak) {
+    struct peak peak;
+    CHECK(surveillance_peak(outbreak, &peak) == STATUS_OK);
+    CHECK(infected_at(outbreak, peak.time) == peak.infected);
+    for (size_t i = 0; i < outbreak->size; i++) {
+        const double time = outbreak_infection(outbreak, i);
+        CHECK(infected_at(outbreak, time) + (time < peak.time) <= peak.infected);
+    }
+    struct report reports[20] = {0};
+    surveillance_reports(outbreak, 0.25, 20, reports);
+    for (size_t i = 0, infected = 0; i < 20; i++) {
+        infected = infected + reports[i].cases - reports[i].recoveries;
+        CHECK(infected == infected_at(outbreak, 0.25 * (double)i));
+    }
+}
+
+static void batches_agree_with_single_events(struct random *random, struct outbreak *outbreak) {
+    const uint32_t nodes = (uint32_t)log_uniform(random, 1, 1500);
+    struct graph graph =
+        random_graph(random, nodes, (size_t)(nodes * log_uniform(random, 0.5, 20)));
+    const struct disease disease = {log_uniform(random, 0.05, 50), log_uniform(random, 0.3, 3),
+                                    random_bits(random)};
+    CHECK(outbreak_begin(outbreak, nodes) == STATUS_OK);
+    for (uint32_t i = 0; i <= nodes / 20; i++)
+        outbreak_assign(outbreak, (uint32_t)random_below(random, nodes),
+                        i % 3 ? ROLE_IMMUNE : ROLE_FIRST_CASE);
+    double *times = calloc(nodes, sizeof *times);
+    memcpy(times, outbreak->infection, nodes * sizeof *times);
+    CHECK(outbreak_spread(outbreak, &graph, &disease) == STATUS_OK);
+    spread_plainly(&graph, &disease, times);
+    size_t size = 0;
+    for (uint32_t node = 0; node < nodes; node++) {
+        CHECK(times[node] == outbreak->infection[node] ||
+              fabs(times[node] - outbreak->infection[node]) < 1e-12);
+        size += times[node] >= 0 && times[node] < INFINITY;
+    }
+    CHECK(size == outbreak->size);
+    check_surveillance(outbreak);
+    free(times);
+    graph_free(&graph);
+}
+
+int main(void) {
+    struct random random = random_stream(1, "test", "", 0);
+    descent_gives_the_problem_sets_values();
+    for (int i = 0; i < 100; i++)
+        series_agree_with_runge_kutta(&random);
+    for (unsigned i = 0; i < 300; i++)
+        fits_recover_the_rates(&random, 1 + i % 15);
+    standard_errors_are_calibrated(&random);
+    struct outbreak outbreak = {0};
+    for (int i = 0; i < 100; i++)
+        batches_agree_with_single_events(&random, &outbreak);
+    outbreak_free(&outbreak);
+}

@@ -1,0 +1,182 @@
+#!/usr/bin/env bats
+# Percolation, and learning its transition.
+
+load ../helpers
+
+mean() {
+    awk '{ sum += $1 } END { print sum / NR }'
+}
+
+# table GROUPS ROWS COLUMNS EXPRESSION: features from an awk expression in phi and normal().
+table() {
+    awk -v OFS='\t' "function normal() { return sqrt(-2 * log(1 - rand())) * cos(6.283185 * rand()) }
+        BEGIN { srand(1); printf \"bin\tphi\"; for (k = 1; k <= $3; k++) printf \"\tx\" k; print \"\"
+            for (bin = 1; bin <= $1; bin++) for (row = 0; row < $2; row++) {
+                phi = row / ($2 - 1); line = bin OFS phi
+                for (k = 1; k <= $3; k++) line = line OFS ($4)
+                print line } }"
+}
+
+@test "bond percolation on a triangle follows the exact law" {
+    # Every sweep is the same, so the binomial weights alone give the answer.
+    tsv '1 2' '2 3' '3 1' | bond-percolate --steps 5 | where phi 0.25 >row
+    near "$(column giant row)" "(27 + 2 * 27 + 3 * 10) / 64 / 3" 1e-14
+    near "$(column second row)" "54 / 64 / 3" 1e-14
+}
+
+@test "thresholds and giant clusters agree with theory" {
+    near "$(gen-graph --model lattice | bond-percolate --summary | column threshold)" 0.493 0.02
+    gen-graph --nodes 2e4 --degree 4 >graph.tsv
+    near "$(bond-percolate --summary --runs 30 graph.tsv | column threshold)" 0.25 0.02
+    # At mean degree 2, S = 1 - exp(-2 S) and the other clusters have the mean size 1 / (1 - 2 (1 - S)).
+    bond-percolate --phi 0.5:0.5 --steps 1 --runs 30 graph.tsv >row
+    near "$(column giant row)" 0.7968 0.015
+    near "$(column susceptibility row)" 1.6846 0.08
+}
+
+@test "states are independent or nested, and do not depend on threads" {
+    gen-graph --model lattice --side 20 >graph.tsv
+    onion-decompose graph.tsv | onion-sample --size 30 --only 1,14 >bins.tsv
+    same_on_threads bond-percolate --bins bins.tsv --steps 400 graph.tsv
+    equal "$(where bin 1 one-thread | sed -n '2p;$p' | cut -f 2-5 | xargs)" "0 0 0 0 1 1 1 1"
+    equal "$(where bin 14 one-thread | tail -n 1 | cut -f 13,14 | xargs)" "1 NA"
+    late() { where bin 1 | awk '$2 > 0.6' | column x1 | uniq | wc -l; }
+    between "$(late <one-thread)" 5 400
+    between "$(bond-percolate --nested --bins bins.tsv --steps 400 graph.tsv | late)" 1 2
+    same_on_threads bond-percolate graph.tsv
+    tsv 'bin node' '1 nowhere' >bins.tsv
+    run -1 bond-percolate --bins bins.tsv graph.tsv
+    [[ $output == *"bins.tsv:2: column 'node': 'nowhere' is not a node"* ]]
+}
+
+@test "time-percolate follows timed edges and timed nodes" {
+    tsv 'source target time' 'a b 1' 'c d 2' 'b c 4' 'd e NA' 'b a 3' >links
+    equal "$(time-percolate links | cut -f 1-3 | tail -n +2 | xargs)" "1 0.4 0.2 2 0.4 0.4 3 0.4 0.4 4 0.8 0.2"
+    equal "$(time-percolate --summary --share 0.5 links | tail -n 1 | xargs)" "5 3 2 4"
+    tsv 'region population' 'a 10' 'b 10' 'c 100' 'd 10' >people
+    tsv 'region date cases' {a,b,c,d}' 2020-03-0'{1,2,3}' 2' | covid-onset --population people --per-head 0.3 >onsets
+    equal "$(cells time onsets)" "2020-03-02 2020-03-02 NA 2020-03-02"
+    tsv 'bin node' 'x a' 'x d' >bins
+    equal "$(time-percolate --node-times onsets --from 2020-03-01 --bins bins links | tail -n +2 | xargs)" \
+        "x 2020-03-01 0 0 0 x 2020-03-02 1 1 0"
+}
+
+@test "time-percolate keeps the time of day" {
+    printf '%s\n' a,b,when 1,2,2020-03-01T08:30 '3,4,2020-03-01 9:15:30 PM' 2,3,2020-03-02T01:00+02:00 >links
+    equal "$(time-percolate --time when --summary --share 1 links | cut -f 3,4 | tail -n 1 | xargs)" \
+        "2020-03-01T21:15:30 2020-03-01T23:00:00"
+}
+
+@test "cluster-score matches clusters to labels" {
+    tsv 'label cluster' 'a 2' 'a 2' 'a 2' 'a 1' 'b 1' 'b NA' | cluster-score >scores
+    equal "$(tail -n 1 scores | xargs)" "6 0.666666666666667 0.625 0.666666666666667"
+}
+
+@test "t-SNE separates what is apart, carries other columns and marks incomplete rows" {
+    table 1 900 6 'normal() + 6 * (int(3 * phi - 1e-9) == k % 3)' |
+        awk -v OFS='\t' '{ print $0, NR == 1 ? "label" : "class" int(3 * $2 - 1e-9) }' |
+        sed '5s/\t[^\t]*\tclass/\tNA\tclass/' >input
+    same_on_threads tsne-kmeans --clusters 3 input
+    equal "$(head -n 1 one-thread | xargs)" "bin phi label tsne1 tsne2 cluster"
+    equal "$(column cluster one-thread | grep -c NA)" 1
+    between "$(cluster-score one-thread | column accuracy)" 0.995 1
+    between "$(tsne-kmeans --clusters 3 --standardize --pca 4 --metric cosine input | cluster-score |
+        column accuracy)" 0.995 1
+}
+
+@test "constant and repeated rows give neither NaN nor invented structure" {
+    equal "$(table 1 50 3 7 | tsne-kmeans --noise 0.01 | cut -f 3- | tail -n +2 | uniq | xargs)" "0 0 0"
+    table 1 300 3 'row % 2 * 1e-200' | tsne-kmeans --clusters 5 >map
+    equal "$(tail -n +2 map | cut -f 3- | sort -u | wc -l)" 2
+    for rows in 2 3 4 5 9; do
+        equal "$(table 1 $rows 3 'normal()' | tsne-kmeans 2>notes | grep -c NA)" 0
+        grep -q "lowered the perplexity" notes
+    done
+}
+
+@test "the confusion scheme finds a step at 8% of the range, whatever the label says" {
+    table 1 1100 10 'row >= 91' >input
+    same_on_threads confusion-score --summary input
+    near "$(column estimate one-thread)" "91 / 1099" 0.006
+    equal "$(column verdict one-thread)" transition
+    awk -v OFS='\t' '{ print $0, (NR == 1 ? "label" : $2 > 0.5) }' input | confusion-score --summary | cmp - one-thread
+    awk -v OFS='\t' 'NR > 1 { $2 = 10 ^ (6 * $2) } 1' input | confusion-score --summary >spread
+    near "$(column estimate spread)" "10 ^ (6 * 91 / 1099)" 0.3
+    near "$(table 1 300 3 'phi > 0.4' | confusion-score --separate --cuts 9 --summary | column estimate)" 0.4 1e-9
+}
+
+# bats test_tags=slow
+@test "the confusion scheme says none for shuffled rows, and seldom takes a drift for a transition" {
+    equal "$(table 3 1100 10 'rand() < 0.5' | confusion-score --summary | cells verdict)" "none none none"
+    table 40 500 10 'bin % 4 ? phi + normal() / 3 ^ (bin % 4) : rand() < phi' | confusion-score --summary >verdicts
+    between "$(where verdict transition verdicts | tail -n +2 | wc -l)" 0 2
+}
+
+# bats test_tags=slow
+@test "lattices and power laws give the known accuracies and estimates, over eight seeds" {
+    while read -r model threshold innermost random estimate; do
+        gen-graph --model "$model" --runs 8 >graphs.tsv
+        onion-decompose graphs.tsv >onion.tsv
+        onion-sample --first 1 onion.tsv >core.tsv
+        onion-sample --first 1 --random onion.tsv >random.tsv
+        accuracy() { bond-percolate --bins "$1" --steps 200 graphs.tsv | tsne-kmeans --noise 0.01 | cluster-score |
+            column accuracy | mean; }
+        near "$(bond-percolate --summary graphs.tsv | column threshold | mean)" "$threshold" 0.03
+        near "$(accuracy core.tsv)" "$innermost" 0.03
+        near "$(accuracy random.tsv)" "$random" 0.03
+        bond-percolate --bins core.tsv --steps 1000 graphs.tsv | confusion-score --summary >estimates.tsv
+        near "$(column estimate estimates.tsv | mean)" "$estimate" 0.03
+        equal "$(column verdict estimates.tsv | uniq)" transition
+    done <<'END'
+lattice .493 .949 .973 .488
+powerlaw .21 .973 .811 .219
+END
+}
+
+# bats test_tags=slow
+@test "onset: a day's flights connect after two hours" {
+    need_reference
+    # shellcheck disable=SC2016  # Miller's variables
+    local time='$time = $arr_min_et - 450' flown='$cancelled == 0 && $dep_min_et >= 450 && $time <= 1100'
+    phasepipe onset "INPUT=$DATA/networks/flights-2015-01-02.tsv" FROM=1 TO=1100 \
+        'CLUSTER=tsne-kmeans --cluster-on rows' \
+        "PREPARE=mlr --tsv put '$time' then filter '$flown'"
+    cd out/onset
+    equal "$(column nodes results.tsv) $(column edges results.tsv)" "305 1916"
+    equal "$(column second sizes.tsv | sort -g | tail -n 1)" "$(where time 124 sizes.tsv | column second)"
+    near "$(column estimate results.tsv)" 98.5 "0.03 * 1100"
+    near "$(column accuracy accuracy.tsv | tail -n 1)" 0.98 0.01
+}
+
+# bats test_tags=slow
+@test "counties connect on the known days" {
+    need_reference
+    while read -r state onset estimate; do
+        graph=$DATA/counties/commute-$state.tsv
+        covid-clean --wide --cumulative --negative keep "$DATA/counties/cases-$state.tsv" |
+            covid-onset --population "$DATA/counties/county-population.tsv" --day-zero 2020-01-21 >onsets.tsv
+        equal "$(time-percolate --node-times onsets.tsv --summary "$graph" | column onset)" "$onset"
+        onion-decompose "$graph" | onion-sample --size 10 --first 1 >core.tsv
+        states() { time-percolate --node-times onsets.tsv --bins core.tsv --from 1 --to "$1" "$graph"; }
+        near "$(states 118 | confusion-score --summary | column estimate)" "$estimate" "0.07 * 118"
+        between "$(states 80 | tsne-kmeans --noise 0.01 | cluster-score | column accuracy)" 0.97 1
+    done <<'END'
+TX 67 67
+GA 62 62
+NY 57 61
+END
+}
+
+# bats test_tags=slow
+@test "percolation: a published graph, and the user's own clustering" {
+    need_reference
+    input=INPUT=$DATA/networks/out.opsahl-powergrid
+    phasepipe percolation "$input" BINS=8
+    equal "$(grep -c '<svg' out/percolation/report.html)" 5
+    where sample best out/percolation/results.tsv >row
+    near "$(column estimate row)" "$(column threshold row)" 0.07
+    # shellcheck disable=SC2016  # awk's variables
+    printf '%s\n' '{ print $1 "\t" $3 "\t" (NR == 1 ? "cluster" : $4) }' >mine.awk
+    ran=$(stages_run percolation "$input" BINS=8 'CLUSTER=awk -f mine.awk')
+    [[ $ran == *clusters.tsv* && $ran != *" states.tsv"* && $ran == *report.html* ]]
+}

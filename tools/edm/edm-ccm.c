@@ -1,0 +1,166 @@
+#include "ccm_table.h"
+#include "edm_forecast.h"
+#include "table/jobs.h"
+
+#include <gsl/gsl_sort.h>
+#include <stdlib.h>
+
+static const struct about about = {
+    .purpose = "Find what drives what, by convergent cross mapping.\n\n"
+               "An effect carries a record of its causes, so the effect's lags are used to "
+               "estimate the cause. A rho that rises with the size of the library, and beats the "
+               "surrogates, is evidence of that link. pyEDM calls the same number 'effect:cause'. "
+               "A shared season passes for a link unless you give --null seasonal, and strong "
+               "forcing can show in both directions.",
+    .input = "two or more columns of numbers, with rows in time order.",
+    .output = "cause effect dimension horizon size rho rho_sd, and p with --surrogates. With "
+              "--summary, a row per pair for the whole library: gain is its rho less that of the "
+              "smallest, and q is p adjusted for the pairs of the group (Benjamini-Hochberg).",
+    .example = "gen-dynamics --model logistic --rows 400 | edm-ccm --surrogates 999 --summary",
+    .source = "Sugihara et al. (2012), as in pyEDM.",
+};
+
+struct task {
+    struct edm_table data;
+    struct picks causes, effects;
+    struct sweep lags, horizons;
+    struct ccm_plan plan; /* what all groups share */
+    size_t first, end;    /* this shard's causes, numbered through all groups */
+};
+
+static void map_group(void *context, size_t job, struct output *output) {
+    const struct task *task = context;
+    const size_t causes = task->causes.count;
+    const size_t group = task->first / causes + job;
+    const size_t first = job == 0 ? task->first % causes : 0;
+    const size_t end = task->end < (group + 1) * causes ? task->end % causes : causes;
+    const size_t dimensions = task->lags.count ? task->lags.count : 1;
+    const size_t each = dimensions * task->horizons.count;
+    struct ccm_plan plan = task->plan;
+    plan.problem = task->data.items[group].problem;
+    plan.columns = task->data.items[group].columns;
+    plan.keys = groups_cells(&task->data.groups, group);
+    plan.causes = task->causes.items + first;
+    plan.cause_count = end - first;
+    plan.effect_count = task->effects.count * each;
+    struct ccm_effect *effects = cli_allocate(plan.effect_count, sizeof *effects);
+    for (size_t i = 0; i < plan.effect_count; i++)
+        effects[i] = (struct ccm_effect){
+            task->effects.items[i / each],
+            task->lags.count ? (size_t)task->lags.values[i % each / task->horizons.count] : 0,
+            (ptrdiff_t)task->horizons.values[i % task->horizons.count]};
+    plan.effects = effects;
+    cli_check(ccm_choose_lags(&plan, effects));
+    struct ccm_point *points = cli_allocate(plan.cause_count * plan.effect_count,
+                                            ccm_curve_length(&plan) * sizeof *points);
+    cli_check(ccm_run(&plan, points));
+    put_ccm_points(output, &plan, points);
+    free(points);
+    free(effects);
+}
+
+/* A library that is too small for every pair is an error; for some, their rho is NA. */
+static void check_rows(const struct task *task) {
+    const struct edm_table *data = &task->data;
+    if (task->causes.count == 1 && task->effects.count == 1 &&
+        task->causes.items[0] == task->effects.items[0])
+        cli_fail("%s: cross mapping needs two columns that vary", data->table->path);
+    for (size_t group = 0; group < data->groups.count; group++)
+        if (groups_size(&data->groups, group) * task->plan.surrogates > CCM_MOST_SURROGATE_VALUES)
+            cli_misuse("--surrogates: rows times surrogates is above the limit of %d",
+                       CCM_MOST_SURROGATE_VALUES);
+    if (data->groups.count != 1)
+        return;
+    const struct problem problem = data->items->problem;
+    const size_t lags = task->lags.count ? (size_t)task->lags.values[0] : 1;
+    const size_t usable = embedding_most_library(problem, (lags - 1) * task->plan.lag,
+                                                 (ptrdiff_t)task->horizons.values[0]);
+    const size_t needed = (problem.neighbors ? problem.neighbors : lags + 1) + 1;
+    if (usable < needed)
+        cli_fail(
+            "%s: the library is too small: at E = %zu it has %zu usable row%s, and %zu are needed",
+            data->table->path, lags, usable, plural(usable), needed);
+    if (task->plan.sizes && task->plan.sizes[0] + 1 < needed)
+        cli_misuse("--sizes: a library of %zu is too small for %zu neighbours", task->plan.sizes[0],
+                   needed - 1);
+    if (task->plan.null == SURROGATE_SEASONAL && problem.layout.rows < 2 * task->plan.period)
+        cli_fail("%s: --period %zu needs at least twice as many rows", data->table->path,
+                 task->plan.period);
+}
+
+static const size_t *rising_sizes(const struct sweep *sweep) {
+    size_t *sizes = cli_allocate(sweep->count, sizeof *sizes);
+    gsl_sort(sweep->values, 1, sweep->count);
+    for (size_t i = 0; i < sweep->count; i++)
+        sizes[i] = (size_t)sweep->values[i];
+    return sizes;
+}
+
+int main(int argc, char **argv) {
+    static const char *const nulls[] = {"phase", "seasonal", "shuffle", NULL};
+    struct task task = {.horizons = {.text = "0"},
+                        .plan = {.lag = 1, .samples = 100, .period = UNSET}};
+    struct ccm_plan *plan = &task.plan;
+    struct edm_options table = EDM_OPTIONS_DEFAULT;
+    struct sweep sizes = {0};
+    const char *causes = NULL;
+    const char *effects = NULL;
+    size_t seed = 1;
+    const struct option_spec options[] = {
+        OPTION_TEXT("columns", &table.columns, "COLS",
+                    "Columns whose ordered pairs are tried (default: the numeric ones)"),
+        OPTION_TEXT("cause", &causes, "COLS", "Only these as causes"),
+        OPTION_TEXT("effect", &effects, "COLS", "Only these as effects"),
+        OPTION_LAGS(&task.lags, "Lags of the effect (default: the best of 1:10 at forecasting it)"),
+        OPTION_LAG(&plan->lag),
+        OPTION_HORIZONS(&task.horizons),
+        OPTION_SWEEP("sizes", &sizes, 2, 4e9,
+                     "Sizes of the libraries, or all (default: ten, from the least to all rows)",
+                     .whole = true, .word = "all", .word_value = 4e9),
+        OPTION_COUNT("samples", &plan->samples, 1, 1e6, "Random libraries of each size"),
+        OPTION_COUNT("surrogates", &plan->surrogates, 0, 1e6, "Surrogates of the cause, for p"),
+        OPTION_CHOICE("null", &plan->null, nulls,
+                      "What surrogates keep: the spectrum, also the season, or only the values"),
+        OPTION_COUNT("period", &plan->period, 2, 1e6, "Rows in a cycle, for --null seasonal"),
+        OPTION_COUNT("neighbors", &table.neighbors, 1, 1e6, "Neighbours (default: E + 1)"),
+        OPTION_FLAG("standardize", &table.standardize,
+                    "Scale each column to one standard deviation, which changes no rho"),
+        OPTION_LIBRARY(&table),
+        OPTION_TEXT("predict", &table.predict, "ROWS", "Rows to estimate from (default: all)"),
+        OPTION_SUMMARY(&plan->ends_only, "Write a row for each pair"),
+        OPTION_SEED(&seed),
+        EDM_ROW_OPTIONS(&table),
+        OPTIONS_END};
+    const char *path = cli_parse(argc, argv, &about, options);
+    if (cli_given("period") && !cli_given("null"))
+        plan->null = SURROGATE_SEASONAL;
+    if ((plan->null == SURROGATE_SEASONAL) != cli_given("period"))
+        cli_misuse("--null seasonal and --period need each other");
+    if (plan->ends_only && plan->surrogates && table.shard.count)
+        cli_misuse("--shard: q pools all pairs, so a summary with surrogates cannot be sharded");
+    plan->seed = seed;
+    plan->sizes = sizes.count ? rising_sizes(&sizes) : NULL;
+    plan->size_count = sizes.count;
+
+    if (causes && effects && !table.columns)
+        table.columns = causes;
+    task.data = edm_table_open(path, &table);
+    task.causes = edm_table_pick(&task.data, causes, "--cause");
+    task.effects = edm_table_pick(&task.data, effects, "--effect");
+    edm_table_read(&task.data, &table);
+    const struct picks all = edm_table_varying(&task.data);
+    task.causes = task.causes.count ? task.causes : all;
+    task.effects = task.effects.count ? task.effects : all;
+    plan->names = task.data.names;
+    check_rows(&task);
+
+    const size_t count = task.data.groups.count * task.causes.count;
+    task.first = shard_first(table.shard, count);
+    task.end = shard_end(table.shard, count);
+    put_key_names(output_standard(), &task.data.groups);
+    put_ccm_names(output_standard(), plan);
+    if (task.end > task.first)
+        jobs_run((task.end - 1) / task.causes.count - task.first / task.causes.count + 1, map_group,
+                 &task);
+    return output_finish();
+}

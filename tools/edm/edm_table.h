@@ -1,0 +1,86 @@
+/* The input of the edm tools: columns of numbers in the order of the file, in groups and
+ * replicates. A time column is only carried along. */
+#pragma once
+
+#include "edm/embedding.h"
+#include "schema/roles.h"
+#include "table/groups.h"
+
+struct edm_options {
+    const char *columns, *replicate, *time, *by;
+    const char *library, *predict;
+    size_t exclusion, neighbors;
+    bool standardize;
+    struct shard shard;
+};
+
+#define EDM_OPTIONS_DEFAULT                                                                        \
+    { .neighbors = UNSET }
+
+#define EDM_ROW_OPTIONS(options)                                                                   \
+    OPTION_COUNT("exclusion", &(options)->exclusion, 0, 4e9,                                       \
+                 "Rows this near a row, or nearer, do not serve it"),                              \
+        OPTION_TEXT("replicate", &(options)->replicate, "COL",                                     \
+                    "Column that tells short series apart, or none. They share one library, and "  \
+                    "no lag or target crosses from one to another (default: replicate)"),          \
+        OPTION_TEXT("time", &(options)->time, "COL",                                               \
+                    "Column of times, which is no variable (default: the first of " TIME_NAMES     \
+                    ")"),                                                                          \
+        OPTION_BY(&(options)->by, SERIES_KEYS), OPTION_SHARD(&(options)->shard)
+
+#define OPTION_LIBRARY(options)                                                                    \
+    OPTION_TEXT("library", &(options)->library, "ROWS",                                            \
+                "Rows to learn from, such as 1:100,201:300 (default: all)")
+
+struct edm_group {
+    struct problem problem; /* the layout, the ranges, the exclusion and the neighbours */
+    const uint32_t *rows;   /* of the table */
+    const double **columns; /* standardised, if that was asked for */
+    const double **raw;
+};
+
+struct edm_table {
+    struct table *table;
+    struct groups groups;
+    const struct column *time, *replicate; /* or NULL */
+    size_t variables;                      /* the first columns: those of --columns */
+    size_t width;                          /* with those that only other options name */
+    const char **names;
+    struct column **columns;
+    bool *named; /* by an option */
+    struct edm_group *items;
+};
+
+/* Opens a table, and asks for the variables. */
+struct edm_table edm_table_open(const char *path, const struct edm_options *options);
+
+/* The columns that an option names, which are asked for if they are not yet. */
+struct picks {
+    size_t count;
+    size_t *items;
+};
+struct picks edm_table_pick(struct edm_table *data, const char *names, const char *option);
+
+/* The same for one name. */
+size_t edm_table_pick_one(struct edm_table *data, const char *name, const char *option);
+
+/* Reads the rows. A column that never varies is an error if an option named it, and otherwise is
+ * left out of the picks that edm_table_varying gives. */
+void edm_table_read(struct edm_table *data, const struct edm_options *options);
+
+/* The variables that vary, with a note about the others. Having none is an error. */
+struct picks edm_table_varying(const struct edm_table *data);
+
+/* Results that cannot be had. All zero is none. */
+struct edm_omissions {
+    size_t count;
+    size_t group; /* of the first */
+    char *reason;
+};
+
+/* Records an omission and takes its reason, unless that is NULL. */
+bool edm_omit(struct edm_omissions *omissions, size_t group, char *reason);
+
+/* Gives the first reason: as an error if no result is left, else in a note. */
+void edm_report_omissions(const struct edm_table *data, const struct edm_omissions *omissions,
+                          size_t results);

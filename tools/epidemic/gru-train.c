@@ -1,0 +1,93 @@
+#include "cli/progress.h"
+#include "gru_table.h"
+
+static const struct about about = {
+    .purpose =
+        "Train one GRU forecaster on many series.\n\n"
+        "The GRU reads the last --window rows. Its state, joined to the static features, goes "
+        "through a dense layer to the changes over the next --horizon rows. A column that is "
+        "constant in each series, as the rates of sir-network are, is a static feature too. S, I, "
+        "R and new enter as shares of S + I + R, and cases as logarithms. Whole graphs, or else "
+        "whole series, are held out, and the parameters that do best on them are kept. It pools "
+        "all series, so it has no shards.",
+    .input = "series: keys, a time, and columns of values.",
+    .output = "one model in format gru/1, for gru-predict. Its validation_ratio is the held-out "
+              "squared error over that of repeating the last value.",
+    .example = "gen-graph --model poisson --nodes 500..2000 --degree 4..8 --runs 20 > graphs.tsv\n"
+               "graph-stats graphs.tsv > features.tsv\n"
+               "sir-network --r0 1.5..2.3 --gamma 0.25 --initial 5 --runs 6 graphs.tsv |\n"
+               "gru-train --features features.tsv --steps 100",
+    .source = "after paper STS506; the recipe is this project's own.",
+};
+
+static void check_windows(const struct series_table *series, const struct forecaster *forecaster,
+                          const struct sequence *sequences, double share) {
+    size_t training = 0;
+    size_t held_out = 0;
+    for (size_t group = 0; group < series->groups.count; group++)
+        forecaster_count_windows(forecaster, &sequences[group], &training, &held_out);
+    if (training == 0)
+        cli_fail("%s: no series has the %zu rows that --window and --horizon need%s",
+                 series->table->path, forecaster->gru.shape.window + forecaster->horizon,
+                 share > 0 ? ", beside what --validate holds out" : "");
+    if (held_out == 0 && share > 0)
+        cli_note("what is held out is too short to validate on, so the last parameters are kept");
+}
+
+int main(int argc, char **argv) {
+    struct gru_shape shape = {.window = 10, .units = 32, .hidden = 64};
+    struct gru_recipe recipe = {12000, 256, 0.005, progress_show};
+    size_t horizon = 7;
+    size_t seed = 1;
+    double share = 0.125;
+    const char *targets = NULL;
+    const char *features = NULL;
+    const char *feature_columns = NULL;
+    struct series_columns columns = {0};
+    const struct option_spec options[] = {
+        OPTION_TEXT("features", &features, "FILE",
+                    "Static features: a row per graph, or per other keys"),
+        OPTION_TEXT("feature-columns", &feature_columns, "COLS",
+                    "Its columns (default: the numeric ones; the first nine of graph-stats)"),
+        OPTION_TEXT("target", &targets, "COLS",
+                    "Columns to forecast (default: I of an outbreak, else all that vary)"),
+        OPTION_COUNT("window", &shape.window, 1, GRU_LONGEST, "Rows that the GRU reads"),
+        OPTION_COUNT("horizon", &horizon, 1, GRU_LONGEST, "Rows to forecast"),
+        OPTION_COUNT("units", &shape.units, 1, GRU_MOST_UNITS, "Units of the GRU"),
+        OPTION_COUNT("dense", &shape.hidden, 1, GRU_MOST_UNITS, "Units of the dense layer"),
+        OPTION_COUNT("steps", &recipe.steps, 1, 1e9, "Steps of Adam"),
+        OPTION_COUNT("batch", &recipe.batch, 1, 1e6, "Windows in a step"),
+        OPTION_REAL("rate", &recipe.rate, 1e-9, 1, "Learning rate at its peak"),
+        OPTION_REAL("validate", &share, 0, 0.9, "Share to hold out"),
+        OPTION_SEED(&seed),
+        SERIES_OPTIONS(&columns),
+        OPTIONS_END};
+    const char *path = cli_parse(argc, argv, &about, options);
+    if (feature_columns && !features)
+        cli_misuse("--feature-columns needs --features");
+
+    struct series_table series = series_table_read(table_open(path), &columns);
+    if (series.groups.count == 0)
+        cli_fail("%s: no rows to train on", series.table->path);
+    struct gru_model model = {.roles = gru_roles_choose(&series, targets),
+                              .step = series.items->step};
+    model.roles.features = list_split(feature_columns, ',');
+    gru_check_step(&series, model.step);
+    struct sequence *sequences = gru_sequences(&series, features, &model.roles);
+    struct random random = random_stream(seed, "gru-train", "", 0);
+    gru_hold_out(&series, share, &random, sequences);
+
+    shape.inputs = model.roles.inputs.count;
+    shape.statics = model.roles.constants.count + model.roles.features.count;
+    cli_check(forecaster_create(shape, model.roles.targets, horizon, &model.forecaster));
+    for (size_t k = 0; k < shape.inputs; k++)
+        model.forecaster.inputs[k].kind = gru_roles_scale(&model.roles, k);
+    check_windows(&series, &model.forecaster, sequences, share);
+    struct gru_outcome outcome;
+    cli_check(forecaster_train(&model.forecaster, sequences, series.groups.count, &recipe, &random,
+                               &outcome));
+    if (outcome.loss >= 1)
+        cli_note("on the held-out data the model is no better than repeating the last value");
+    put_gru_model(output_standard(), &model, &recipe, seed, &outcome);
+    return output_finish();
+}

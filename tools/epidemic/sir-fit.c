@@ -1,0 +1,110 @@
+#include "sir_fit_table.h"
+#include "table/jobs.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+static const struct about about = {
+    .purpose =
+        "Fit the rates of the SIR equations to counts.\n\n"
+        "It needs no starting values. Rates are per unit of the table's time, or per day for "
+        "dates. The status is 'unidentified' if the counts do not fix the rates to a factor of "
+        "two, as in early growth, and 'implausible' if the curve misses the counts or one kind of "
+        "count gives a recovery faster than its own steps; the rates are then NA. Standard errors "
+        "take the residuals as independent; where they run together, se_factor says how much wider "
+        "the errors are at least.",
+    .input = "keys, a time that may be uneven, and any of S, I, R and new (or cases). If options "
+             "name columns, only those are fitted.",
+    .output =
+        "the keys, beta, gamma, r0, their standard errors (_se), se_factor, growth_rate, initial, "
+        "reporting, loss (the weighted squared error) and status. --emit curve gives each "
+        "column beside its _fit, trace each iteration, and surface the loss on a grid.",
+    .example = "sir-solve --beta 0.5 --gamma 0.2 --population 1000 --until 60 | sir-fit",
+    .source = "Sanders and Edelman, MIT 6.S083, problem set 5.",
+};
+
+struct task {
+    struct count_table counts;
+    struct sir_data data;
+    struct sir_route route;
+    enum sir_emit emit;
+    atomic_size_t verdicts[SIR_VERDICTS], gaps[SIR_GAP_KINDS];
+};
+
+static void fit_group(void *context, size_t group, struct output *output) {
+    struct task *task = context;
+    struct sir_data data = task->data;
+    struct sir_row *rows = count_table_rows(&task->counts, group, &data.length);
+    data.rows = rows;
+    data.population = task->counts.populations[group];
+    if (data.start_infected > data.population)
+        cli_fail("--start-infected is above the population%s",
+                 groups_describe(&task->counts.groups, group));
+    struct sir_result result = {.counts = &task->counts, .group = group};
+    cli_check(sir_study(&data, &task->route, &result.study));
+    task->verdicts[result.study.fit.verdict]++;
+    task->gaps[result.study.gaps]++;
+    put_sir_result(output, &result, task->emit);
+    sir_study_free(&result.study);
+    free(rows);
+}
+
+static void note_fits(size_t count, const char *what) {
+    if (count > 0)
+        cli_note("%zu fit%s %s", count, plural(count), what);
+}
+
+int main(int argc, char **argv) {
+    static const char *const methods[] = {"levenberg-marquardt", "descent", NULL};
+    static const char *const emits[] = {"rates", "curve", "trace", "surface", NULL};
+    struct task task = {
+        .data = {.start_infected = NAN, .gamma = NAN, .reporting = 1},
+        .route = {.descent = {1000, NAN, 1e-7}, .start_beta = NAN, .start_gamma = NAN}};
+    struct sir_route *route = &task.route;
+    struct count_request request = {0};
+    struct shard shard = {0};
+    const struct option_spec options[] = {
+        SIR_COUNT_OPTIONS(&request),
+        OPTION_REAL("start-infected", &task.data.start_infected, 1e-30, 1e15,
+                    "Infected at the start (default: as its row says, or else fitted)"),
+        OPTION_FLAG("fit-initial", &task.data.fit_initial, "Fit the infected at the start"),
+        OPTION_REAL("gamma", &task.data.gamma, 1e-15, 1e15, "Fix the rate of recovery"),
+        OPTION_REAL("reporting", &task.data.reporting, 1e-12, 1,
+                    "Share of the cases that is reported, or fit", .word = "fit",
+                    .word_value = NAN),
+        OPTION_CHOICE("emit", &task.emit, emits, "Table to write"),
+        OPTION_CHOICE("method", &route->method, methods, "Optimiser, on the logarithms"),
+        OPTION_REAL("rate", &route->descent.rate, 1e-15, 1e15,
+                    "Of the descent, on the loss over the counts' own spread (default: adaptive)"),
+        OPTION_COUNT("iterations", &route->descent.iterations, 0, 1e7, "Steps of the descent"),
+        OPTION_REAL("start-beta", &route->start_beta, 1e-15, 1e15,
+                    "Where the descent begins (default: a guess)"),
+        OPTION_REAL("start-gamma", &route->start_gamma, 1e-15, 1e15, "The same for gamma"),
+        OPTION_SHARD(&shard),
+        OPTIONS_END};
+    const char *path = cli_parse(argc, argv, &about, options);
+    if (route->method != OPTIMIZER_DESCENT && (cli_given("rate") || cli_given("iterations") ||
+                                               cli_given("start-beta") || cli_given("start-gamma")))
+        cli_misuse("--rate, --iterations, --start-beta and --start-gamma need --method descent");
+
+    route->traces = task.emit >= SIR_EMIT_TRACE;
+    task.counts = count_table_read(path, &request);
+    memcpy(task.data.weights, task.counts.weights, sizeof task.data.weights);
+    task.data.from = task.counts.from;
+    task.data.start_time = task.counts.start_time;
+    put_sir_header(output_standard(), &task.counts, task.emit);
+    jobs_run_shard(shard, task.counts.groups.count, fit_group, &task);
+    note_fits(task.gaps[SIR_GAPS_NARROW],
+              "took absent rows as missing counts of new cases, which fits best");
+    note_fits(task.gaps[SIR_GAPS_WIDE],
+              "took new cases as all those since the row before, which fits best");
+    note_fits(task.verdicts[SIR_UNCONVERGED],
+              "unconverged: give more --iterations or another --rate");
+    note_fits(
+        task.verdicts[SIR_UNIDENTIFIED],
+        "unidentified: the counts are too few, or show only beta - gamma; fix one with --gamma");
+    note_fits(task.verdicts[SIR_IMPLAUSIBLE],
+              "implausible: the curve misses the counts, or recovery is faster than their steps; "
+              "give --gamma, and --reporting if not every case is counted");
+    return output_finish();
+}

@@ -1,0 +1,168 @@
+#include "graph/timeline.h"
+#include "moments.h"
+#include "schema/series_table.h"
+#include "state_table.h"
+#include "table/date.h"
+#include "table/jobs.h"
+
+#include <stdlib.h>
+
+static const struct about about = {
+    .purpose = "Add edges or nodes at their times, and measure the clusters.\n\n"
+               "The threshold is when the second-largest cluster peaks, and the onset is when the "
+               "largest first holds --share of the nodes. Nodes that have not appeared count as "
+               "single ones. What has no time never appears.",
+    .input = EDGE_LIST_INPUT " It has a column of times, unless --node-times gives them.",
+    .output = "time giant second susceptibility, as bond-percolate. With --summary: nodes edges "
+              "threshold onset, counting the distinct edges that appear. With --bins: bin time "
+              "label x1..xK.",
+    .example = "gen-graph | awk '{print $0 \"\\t\" (NR > 1 ? NR * 37 % 100 : \"time\")}' |\n"
+               "time-percolate --summary",
+    .source = "Mimar and Ghoshal (2021), A sampling-guided unsupervised learning method to capture "
+              "percolation in complex networks.",
+};
+
+enum label_rule { LABEL_THRESHOLD, LABEL_ONSET };
+
+struct task {
+    struct edge_table *edges;
+    struct node_table nodes;
+    const struct column *time; /* of the edges or of the nodes */
+    struct bin_table bins;
+    struct moment_request moments;
+    double share;
+    enum label_rule label;
+    bool summary;
+    atomic_size_t timeless;
+};
+
+static struct timeline_events find_events(const struct task *task, const struct timeline *timeline,
+                                          double until) {
+    struct timeline_events events;
+    cli_check(timeline_find_events(timeline, task->share, until, &events));
+    return events;
+}
+
+static void write_summary(const struct task *task, const char *keys,
+                          const struct timeline *timeline, struct output *output) {
+    const double until = isnan(task->moments.to) ? INFINITY : task->moments.to;
+    const struct timeline_events events = find_events(task, timeline, until);
+    size_t edges;
+    cli_check(timeline_count_edges(timeline, until, &edges));
+    put_cells(output, keys);
+    put_count(output, timeline->edges->nodes);
+    put_count(output, edges);
+    put_time(output, events.peak, task->time->is_date);
+    put_time(output, events.onset, task->time->is_date);
+    end_row(output);
+}
+
+static void write_steps(const struct task *task, size_t group, const struct timeline *timeline,
+                        struct output *output) {
+    const char *keys = groups_cells(&task->edges->groups, group);
+    const struct control moments = moments_choose(&task->moments, task->time->is_date, timeline);
+    if (task->bins.bin) {
+        /* Labels come from the whole record, so that cutting it short does not move them. */
+        const struct timeline_events events = find_events(task, timeline, INFINITY);
+        const bool by_onset = task->label == LABEL_ONSET || isnan(events.peak);
+        struct watch watch = watch_create(&task->bins, task->edges, group, moments.steps);
+        cli_check(timeline_follow(timeline, moments.values, moments.steps, NULL, watch.nodes,
+                                  watch.count, watch.states));
+        put_states(output, keys, &task->bins, &watch, &moments,
+                   by_onset ? events.onset : events.peak);
+    } else {
+        struct cluster_sizes *sizes = cli_allocate(moments.steps, sizeof *sizes);
+        cli_check(timeline_follow(timeline, moments.values, moments.steps, sizes, NULL, 0, NULL));
+        for (size_t step = 0; step < moments.steps; step++)
+            put_sizes(output, keys, &moments, step, sizes[step]);
+        free(sizes);
+    }
+    free(moments.values);
+}
+
+static void percolate(void *context, size_t group, struct output *output) {
+    struct task *task = context;
+    const struct network *network = &task->edges->networks[group];
+    double *times = task->nodes.table
+                        ? node_table_edge_times(&task->nodes, task->time, task->edges, group)
+                        : network_numbers(network, task->time);
+    struct timeline timeline;
+    cli_check(timeline_create(&network->edges, times, &timeline));
+    free(times);
+    task->timeless += task->nodes.table ? 0 : network->edges.count - timeline.count;
+    if (task->summary)
+        write_summary(task, groups_cells(&task->edges->groups, group), &timeline, output);
+    else
+        write_steps(task, group, &timeline, output);
+    timeline_free(&timeline);
+}
+
+static const struct column *choose_time(struct table *table, const char *name) {
+    struct column *time = roles_time(table, name);
+    if (!time)
+        table_fail_header(table, "name the column of times with --time");
+    time->may_be_missing = time->keeps_clock = true;
+    return time;
+}
+
+int main(int argc, char **argv) {
+    static const char *const labels[] = {"threshold", "onset", NULL};
+    struct task task = {.moments = {.every = NAN, .steps = UNSET}, .share = 0.1};
+    struct edge_columns columns = {0};
+    struct shard shard = {0};
+    const char *node_times = NULL;
+    const char *bins = NULL;
+    const char *from = NULL;
+    const char *to = NULL;
+    int label = -1;
+    const struct option_spec options[] = {
+        OPTION_TIME(&columns.time),
+        OPTION_TEXT("node-times", &node_times, "FILE",
+                    "Table of node and time; an edge appears when both its nodes have"),
+        OPTION_TEXT("from", &from, "TIME", "First time to write (default: that of the first edge)"),
+        OPTION_TEXT("to", &to, "TIME", "Last time to write (default: that of the last edge)"),
+        OPTION_REAL("every", &task.moments.every, 1e-300, 1e300,
+                    "Time between rows (default: 1, or the least whole number that gives at most "
+                    "2000 steps; 200 steps if times are not whole)"),
+        OPTION_COUNT("steps", &task.moments.steps, 1, MOST_MOMENTS,
+                     "Number of rows, in place of --every"),
+        OPTION_REAL("share", &task.share, 0, 1, "Share of the nodes that marks the onset"),
+        OPTION_SUMMARY(&task.summary, "The threshold and onset of each graph"),
+        OPTION_BINS(&bins),
+        OPTION_CHOICE("label", &label, labels,
+                      "From when label is 1; by default the onset with --node-times or where no "
+                      "second cluster forms, else the threshold"),
+        EDGE_OPTIONS(&columns),
+        OPTION_SHARD(&shard),
+        OPTIONS_END};
+    const char *path = cli_parse(argc, argv, &about, options);
+    cli_exclude("summary", "bins");
+    cli_exclude("every", "steps");
+    task.label = label >= 0 ? (enum label_rule)label : node_times ? LABEL_ONSET : LABEL_THRESHOLD;
+
+    task.edges = edge_table_open(path, &columns);
+    struct table *timed = node_times ? table_open(node_times) : task.edges->table;
+    task.time = choose_time(timed, columns.time);
+    task.moments.from = from ? time_option("from", from, task.time->is_date) : NAN;
+    task.moments.to = to ? time_option("to", to, task.time->is_date) : NAN;
+    if (task.moments.from > task.moments.to)
+        cli_misuse("--to is before --from");
+    edge_table_read(task.edges);
+    if (node_times) {
+        task.nodes = node_table_choose(timed, task.edges);
+        node_table_read(&task.nodes, task.edges);
+    }
+    if (bins) {
+        task.bins = bin_table_read(bins, task.edges);
+        put_states_header(task.edges, &task.bins, "time");
+    } else if (task.summary) {
+        put_key_names(output_standard(), &task.edges->groups);
+        put_header("nodes,edges,threshold,onset");
+    } else {
+        put_sizes_header(task.edges, "time");
+    }
+    jobs_run_shard(shard, task.edges->groups.count, percolate, &task);
+    if (task.timeless > 0)
+        cli_note("left out %zu edge%s without a time", task.timeless, plural(task.timeless));
+    return output_finish();
+}
