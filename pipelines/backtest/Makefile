@@ -1,4 +1,5 @@
 # Sweep the settings of the per-region reservoir and of the baselines over a backtest.
+# Family: forecast
 
 ## A file of daily case counts, as published. Empty: a synthetic sample.
 INPUT =

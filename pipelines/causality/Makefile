@@ -1,4 +1,5 @@
 # Find what drives what in a table of series, by convergent cross mapping.
+# Family: edm
 
 ## A table with a column per series and rows in time order. Empty: two synthetic pairs of coupled maps.
 INPUT =

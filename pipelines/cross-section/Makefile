@@ -1,4 +1,5 @@
 # Find the variables that belong to a target's dynamics, from samples that need no time order.
+# Family: edm
 
 ## A table with a row per sample and a column per variable. Empty: synthetic genes, and the paper's figures.
 INPUT =

@@ -1,4 +1,5 @@
 # Forecast case counts with intervals, and rank the forecaster among simple baselines.
+# Family: forecast
 
 ## A file of daily or weekly case counts, as published. Empty: a synthetic sample.
 INPUT =

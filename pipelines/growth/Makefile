@@ -1,4 +1,5 @@
 # Grow networks by competition, and replay the growth of a real one.
+# Family: growth
 
 ## A directed edge list to replay. Empty: a small network grown by the structure rule.
 INPUT =

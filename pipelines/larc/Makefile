@@ -1,4 +1,5 @@
 # Map a library of reservoirs in a latent space, and forecast with it from five points.
+# Family: forecast
 
 ## A file of daily case counts, as published. Empty: a synthetic sample.
 INPUT =

@@ -1,4 +1,5 @@
 # Learn when a growing network connects, from timed links or from an outbreak on a commuting graph.
+# Family: graph
 
 ## An edge list with a column of times or, with CASES, without. Empty: synthetic timed links.
 INPUT =

@@ -1,4 +1,5 @@
 # Learn an outbreak forecaster from simulations on networks, and test it on unseen ones.
+# Family: epidemic
 
 ## A contact network to forecast outbreaks on, as an edge list. Empty: a synthetic one.
 INPUT =

@@ -1,4 +1,5 @@
 # Find where a network percolates, and which few nodes are enough to see it.
+# Family: graph
 
 ## An edge list. Empty: the output of GRAPH.
 INPUT =

@@ -1,4 +1,5 @@
 # Fit the SIR equations to an outbreak, and draw the descent over the loss surface.
+# Family: epidemic
 
 ## A table of times and any of S, I, R or new cases. Empty: the mean of simulations on a lattice.
 INPUT =

@@ -1,4 +1,5 @@
 # Simulate the sync-contagion model, and map where an infection turns the crowd.
+# Family: sync
 
 ## An undirected edge list whose nodes are the agents. Empty: everybody sees everybody.
 INPUT =
