@@ -1,7 +1,59 @@
-#include "epidemic/forecaster_scale.h"
+#include "epidemic/forecaster.h"
+
+#include "num/blas.h"
+#include "num/hash.h"
 
 #include <math.h>
 #include <stdlib.h>
+
+static const double *row_at(const struct sequence *sequence, size_t row) {
+    return sequence->rows + row * sequence->width;
+}
+
+static double population_of(const struct forecaster *model, const double *row) {
+    double total = 0;
+    for (size_t k = 0; k < model->gru.shape.inputs; k++)
+        if (model->inputs[k].kind == SCALE_SHARE || model->inputs[k].kind == SCALE_ROOT)
+            total += row[k];
+    return total > 0 ? total : 1;
+}
+
+/* On the scale on which changes are forecast. */
+static double level_of(enum scale_kind kind, double value, double population) {
+    if (kind >= SCALE_SHARE)
+        return value / population;
+    return kind == SCALE_COUNT ? log1p(fmax(value, 0)) : kind == SCALE_LOG ? log(value) : value;
+}
+
+static double input_of(enum scale_kind kind, double value, double population) {
+    const double level = level_of(kind, value, population);
+    return kind >= SCALE_ROOT ? sqrt(fmax(level, 0)) : level;
+}
+
+/* The bound keeps a wild value within single precision. */
+static float standardized(const struct scale *scale, double value, double population) {
+    const double score = (input_of(scale->kind, value, population) - scale->center) / scale->spread;
+    return (float)(score > 1e6 ? 1e6 : score < -1e6 ? -1e6 : score);
+}
+
+static void encode_rows(const struct forecaster *model, const struct sequence *sequence,
+                        size_t first, size_t count, float *rows) {
+    for (size_t row = first; row < first + count; row++) {
+        const double population = population_of(model, row_at(sequence, row));
+        for (size_t k = 0; k < model->gru.shape.inputs; k++)
+            *rows++ = standardized(&model->inputs[k], row_at(sequence, row)[k], population);
+    }
+}
+
+static void encode_features(const struct forecaster *model, const double *features,
+                            float *statics) {
+    for (size_t k = 0; k < model->gru.shape.statics; k++) {
+        const struct scale *scale = &model->statics[k];
+        statics[k] = isnan(features[k])
+                         ? 0
+                         : standardized(scale, fmin(fmax(features[k], scale->low), scale->high), 1);
+    }
+}
 
 enum status forecaster_create(struct gru_shape shape, size_t targets, size_t horizon,
                               struct forecaster *model) {
@@ -168,4 +220,106 @@ enum status forecaster_train(struct forecaster *model, const struct sequence *se
     free(numbers);
     free(items);
     return status;
+}
+
+static void decode(const struct forecaster *model, const double *now, const float *outputs,
+                   double *values) {
+    const double population = population_of(model, now);
+    for (size_t i = 0; i < model->gru.shape.outputs; i++) {
+        const size_t k = i % model->targets;
+        const struct scale *scale = &model->inputs[k];
+        const double level =
+            level_of(scale->kind, now[k], population) + outputs[i] * model->changes[k];
+        const double value = scale->kind >= SCALE_SHARE   ? fmin(level, 1) * population
+                             : scale->kind == SCALE_COUNT ? expm1(level)
+                                                          : level;
+        values[i] = scale->low >= 0 && value < 0 ? 0 : value;
+    }
+}
+
+struct query {
+    struct gru_sample sample;
+    size_t next; /* the following query of the same place in a block */
+};
+
+/* Overlapping windows share their rows, and those of one sequence their features. */
+static void encode_windows(const struct forecaster *model, const struct window *windows,
+                           size_t count, float *numbers, struct query *queries) {
+    const struct gru_shape *shape = &model->gru.shape;
+    const float *statics = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const struct window now = windows[i];
+        size_t fresh = shape->window;
+        if (i == 0 || now.sequence != windows[i - 1].sequence) {
+            encode_features(model, now.sequence->features, numbers);
+            statics = numbers;
+            numbers += shape->statics;
+        } else if (now.row - windows[i - 1].row < fresh) {
+            fresh = now.row - windows[i - 1].row;
+        }
+        encode_rows(model, now.sequence, now.row + 1 - fresh, fresh, numbers);
+        numbers += fresh * shape->inputs;
+        queries[i].sample =
+            (struct gru_sample){numbers - shape->window * shape->inputs, statics, NULL};
+    }
+}
+
+/* BLAS rounds a row according to its place in a block and the block's size. So blocks are always
+ * whole, and a forecast's place is set by its own row and the first window of its sequence, not by
+ * which others are asked for. `waiting` gets the first query of each place, or `count`. */
+static void assign_places(const struct forecaster *model, const struct window *windows,
+                          size_t count, struct query *queries, size_t *waiting) {
+    for (size_t place = 0; place < GRU_BLOCK; place++)
+        waiting[place] = count;
+    uint64_t start = 0;
+    for (size_t i = count; i-- > 0;) {
+        const struct sequence *sequence = windows[i].sequence;
+        if (i + 1 == count || sequence != windows[i + 1].sequence)
+            start = hash_bytes((const char *)sequence->rows,
+                               model->gru.shape.window * sequence->width * sizeof(double));
+        size_t *first = &waiting[(start + windows[i].row) % GRU_BLOCK];
+        queries[i].next = *first;
+        *first = i;
+    }
+}
+
+static void answer(const struct forecaster *model, const struct window *windows, size_t count,
+                   struct query *queries, struct gru_work *work, double *values) {
+    const size_t outputs = model->gru.shape.outputs;
+    size_t waiting[GRU_BLOCK];
+    assign_places(model, windows, count, queries, waiting);
+    for (size_t done = 0; done < count;) {
+        struct gru_sample samples[GRU_BLOCK];
+        for (size_t place = 0; place < GRU_BLOCK; place++)
+            samples[place] = queries[waiting[place] < count ? waiting[place] : 0].sample;
+        gru_forward(&model->gru, model->parameters, samples, GRU_BLOCK, work);
+        for (size_t place = 0; place < GRU_BLOCK; place++) {
+            const size_t i = waiting[place];
+            if (i == count)
+                continue;
+            decode(model, row_at(windows[i].sequence, windows[i].row),
+                   work->outputs + place * outputs, values + i * outputs);
+            waiting[place] = queries[i].next;
+            done++;
+        }
+    }
+}
+
+enum status forecaster_predict(const struct forecaster *model, const struct window *windows,
+                               size_t count, double *values) {
+    blas_prepare();
+    const struct gru_shape *shape = &model->gru.shape;
+    struct gru_work work;
+    float *numbers =
+        calloc(count + 1, (shape->window * shape->inputs + shape->statics) * sizeof *numbers);
+    struct query *queries = calloc(count + 1, sizeof *queries);
+    const bool ready = gru_work_create(&model->gru, &work) == STATUS_OK && numbers && queries;
+    if (ready) {
+        encode_windows(model, windows, count, numbers, queries);
+        answer(model, windows, count, queries, &work, values);
+    }
+    gru_work_free(&work);
+    free(numbers);
+    free(queries);
+    return ready ? STATUS_OK : STATUS_NO_MEMORY;
 }

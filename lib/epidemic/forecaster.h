@@ -57,13 +57,13 @@ enum status forecaster_train(struct forecaster *model, const struct sequence *se
                              size_t count, const struct gru_recipe *recipe, struct random *random,
                              struct gru_outcome *outcome);
 
-/* A row to forecast from, which has a window up to itself. */
-struct outlook {
+/* The rows that a forecast reads, up to and with its origin `row`. */
+struct window {
     const struct sequence *sequence;
     size_t row;
 };
 
 /* Writes `horizon` rows of `targets` for each. A feature outside its range counts as the nearest
  * end, and a missing one as the mean. A target that was never negative is not forecast so. */
-enum status forecaster_predict(const struct forecaster *model, const struct outlook *outlooks,
+enum status forecaster_predict(const struct forecaster *model, const struct window *windows,
                                size_t count, double *values);

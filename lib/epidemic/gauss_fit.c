@@ -138,3 +138,9 @@ enum status gauss_fit_descend(const struct gauss_data *data, const struct descen
                      0.01 * minimum.at[1];
     return STATUS_OK;
 }
+
+enum gauss_verdict gauss_judge(const struct gauss_fit *fit) {
+    if (!fit->converged)
+        return isnan(fit->mu_error) ? GAUSS_UNIDENTIFIED : GAUSS_UNCONVERGED;
+    return fmax(fit->mu_error, fit->sigma_error) < fit->point.at[1] ? GAUSS_OK : GAUSS_UNIDENTIFIED;
+}

@@ -24,3 +24,7 @@ enum status gauss_fit(const struct gauss_data *data, struct gauss_fit *fit, stru
 /* The same by gradient descent on mu and sigma, from `start`. */
 enum status gauss_fit_descend(const struct gauss_data *data, const struct descent *descent,
                               struct point start, struct gauss_fit *fit, struct trace *trace);
+
+/* A fit is unidentified if a standard error is as large as sigma. */
+enum gauss_verdict { GAUSS_OK, GAUSS_UNCONVERGED, GAUSS_UNIDENTIFIED };
+enum gauss_verdict gauss_judge(const struct gauss_fit *fit);

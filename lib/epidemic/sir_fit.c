@@ -98,18 +98,20 @@ static bool rests_on_a_chance_bend(const struct sir_problem *problem, struct sir
         fit->growth_rate > 0 && late_growth < -fmin(fit->growth_rate, fit->parameters.gamma) / 2;
     if (!isnan(problem->fixed.gamma) || (has_peak && fit->point.loss < problem->spread / 2))
         return false;
-    struct sir_problem endless = *problem;
-    endless.squares.context = &endless;
-    endless.dilution = 1e12;
-    endless.fixed.reporting = fit->parameters.reporting;
-    endless.squares.parameters -= isnan(problem->fixed.reporting) ? 1 : 0;
+    struct sir_problem exponential = *problem;
+    exponential.squares.context = &exponential;
+    exponential.population_factor = 1e12;
+    exponential.fixed.reporting = fit->parameters.reporting;
+    exponential.squares.parameters -= isnan(problem->fixed.reporting) ? 1 : 0;
     struct sir_parameters start = fit->parameters;
     start.beta = start.gamma + (fit->growth_rate + late_growth) / 2;
-    struct point point = sir_problem_point(&endless, start);
-    least_squares_solve(&endless.squares, &point, NULL);
-    if (point.loss - fit->point.loss >= 25 * variance || fixes_rates(&endless, point.at, variance))
+    struct point point = sir_problem_point(&exponential, start);
+    least_squares_solve(&exponential.squares, &point, NULL);
+    if (point.loss - fit->point.loss >= 25 * variance ||
+        fixes_rates(&exponential, point.at, variance))
         return false;
-    fit->growth_rate = growth_after(&endless, sir_problem_parameters(&endless, point.at), 0);
+    fit->growth_rate =
+        growth_after(&exponential, sir_problem_parameters(&exponential, point.at), 0);
     return true;
 }
 

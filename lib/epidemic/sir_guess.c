@@ -69,7 +69,7 @@ static struct sir_parameters shaped(const struct sir_problem *problem, const str
     const double flow = rise->column == SIR_INFECTED    ? 1
                         : rise->column == SIR_RECOVERED ? gamma
                                                         : spreading;
-    const double removed = sir_problem_touched(problem, gamma, 0);
+    const double removed = sir_problem_ever_infected(problem, gamma, 0);
     double reporting = fixed->reporting;
     if (isnan(reporting)) {
         const double ratio = spreading / gamma;

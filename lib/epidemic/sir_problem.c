@@ -41,7 +41,7 @@ struct sir_parameters sir_problem_parameters(const struct sir_problem *problem, 
     return parameters;
 }
 
-double sir_problem_touched(const struct sir_problem *problem, double gamma, double infected) {
+double sir_problem_ever_infected(const struct sir_problem *problem, double gamma, double infected) {
     if (!isnan(problem->removed))
         return infected + problem->removed;
     return fmax(infected + gamma * problem->exposure, problem->earlier_cases);
@@ -49,10 +49,12 @@ double sir_problem_touched(const struct sir_problem *problem, double gamma, doub
 
 struct sir_course sir_problem_course(const struct sir_problem *problem,
                                      struct sir_parameters parameters) {
-    const double people = problem->data->population * parameters.reporting * problem->dilution;
-    const double touched = sir_problem_touched(problem, parameters.gamma, parameters.infected);
-    const struct sir_state state = {fmax(people - touched, 0), parameters.infected,
-                                    touched - parameters.infected, touched};
+    const double people =
+        problem->data->population * parameters.reporting * problem->population_factor;
+    const double ever_infected =
+        sir_problem_ever_infected(problem, parameters.gamma, parameters.infected);
+    const struct sir_state state = {fmax(people - ever_infected, 0), parameters.infected,
+                                    ever_infected - parameters.infected, ever_infected};
     return (struct sir_course){.model = {parameters.beta, parameters.gamma, people},
                                .start = state};
 }
@@ -204,7 +206,7 @@ enum status sir_problem_create(const struct sir_data *data, struct sir_problem *
                                     .start_time = NAN,
                                     .removed = NAN,
                                     .fixed = {NAN, data->gamma, NAN, data->reporting},
-                                    .dilution = 1};
+                                    .population_factor = 1};
     choose_start(problem);
     const double fixed[] = {NAN, data->gamma, problem->fixed.infected, data->reporting};
     for (size_t k = 0; k < MOST_PARAMETERS; k++)

@@ -47,7 +47,7 @@ struct sir_problem {
     double earlier_cases, exposure; /* or else the earlier new cases, and the integral of I */
     struct sir_parameters fixed;    /* NAN where fitted */
     double spread;                  /* the loss of each column's mean */
-    double dilution;                /* a factor on the population, normally 1 */
+    double population_factor;       /* a factor on the population, normally 1 */
 
     /* The times to solve at, from 0. Row begun + i runs from times[1 + stride i] to the next. */
     size_t stride, time_count;
@@ -69,7 +69,7 @@ struct point sir_problem_point(const struct sir_problem *problem, struct sir_par
 struct sir_parameters sir_problem_parameters(const struct sir_problem *problem, const double *at);
 
 /* The reported people who are infected or recovered at the start. */
-double sir_problem_touched(const struct sir_problem *problem, double gamma, double infected);
+double sir_problem_ever_infected(const struct sir_problem *problem, double gamma, double infected);
 
 /* The equations and their start. It has no room for results. */
 struct sir_course sir_problem_course(const struct sir_problem *problem,

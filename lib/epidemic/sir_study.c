@@ -43,33 +43,61 @@ static enum status fit_across_gaps(struct sir_study *study) {
     return status == STATUS_OK && study->gaps == SIR_GAPS_WIDE ? fit_rows(study, wide) : status;
 }
 
-static enum status follow(const struct sir_route *route, struct sir_study *study) {
+static enum status run_optimizer(const struct sir_method *method, struct sir_study *study) {
     struct sir_fit *fit = &study->fit;
     struct sir_parameters start = sir_problem_parameters(&study->problem, fit->start.at);
-    start.beta = isnan(route->start_beta) ? start.beta : route->start_beta;
-    start.gamma = isnan(route->start_gamma) ? start.gamma : route->start_gamma;
+    start.beta = isnan(method->start_beta) ? start.beta : method->start_beta;
+    start.gamma = isnan(method->start_gamma) ? start.gamma : method->start_gamma;
     fit->start = sir_problem_point(&study->problem, start);
-    struct trace *trace = route->traces ? &study->trace : NULL;
-    if (trace && trace_create(&route->descent, trace) != STATUS_OK)
+    struct trace *trace = method->traces ? &study->trace : NULL;
+    if (trace && trace_create(&method->descent, trace) != STATUS_OK)
         return STATUS_NO_MEMORY;
-    if (route->method == OPTIMIZER_DESCENT)
-        sir_fit_descend(&study->problem, &route->descent, fit, trace);
+    if (method->optimizer == OPTIMIZER_DESCENT)
+        sir_fit_descend(&study->problem, &method->descent, fit, trace);
     else if (trace)
         least_squares_solve(&study->problem.squares, &fit->start, trace);
     return STATUS_OK;
 }
 
-enum status sir_study(const struct sir_data *data, const struct sir_route *route,
+enum status sir_study(const struct sir_data *data, const struct sir_method *method,
                       struct sir_study *study) {
     *study = (struct sir_study){.data = *data};
     enum status status = fit_rows(study, data->rows);
     if (status == STATUS_OK && data->weights[SIR_NEW] > 0)
         status = fit_across_gaps(study);
-    return status == STATUS_OK && !isnan(study->fit.point.loss) ? follow(route, study) : status;
+    return status == STATUS_OK && !isnan(study->fit.point.loss) ? run_optimizer(method, study)
+                                                                : status;
 }
 
 void sir_study_free(struct sir_study *study) {
     sir_problem_free(&study->problem);
     free(study->trace.points);
     free(study->narrowed);
+}
+
+void sir_study_surface(const struct sir_study *study, double grid[SIR_SURFACE_POINTS][3]) {
+    struct sir_problem problem = study->problem;
+    problem.squares.context = &problem;
+    problem.fixed.gamma = NAN;
+    struct sir_parameters at = study->fit.parameters;
+    double low[] = {at.beta, at.gamma};
+    double high[] = {at.beta, at.gamma};
+    for (size_t i = 0; i < study->trace.count; i++) {
+        const struct sir_parameters step =
+            sir_problem_parameters(&study->problem, study->trace.points[i].at);
+        const double rates[] = {step.beta, step.gamma};
+        for (size_t k = 0; k < 2; k++) {
+            low[k] = fmin(low[k], rates[k]);
+            high[k] = fmax(high[k], rates[k]);
+        }
+    }
+    for (size_t i = 0; i < SIR_SURFACE_POINTS; i++) {
+        const size_t places[] = {i / SIR_SURFACE_SIDE, i % SIR_SURFACE_SIDE};
+        for (size_t k = 0; k < 2; k++)
+            grid[i][k] = 0.8 * low[k] + (1.2 * high[k] - 0.8 * low[k]) * (double)places[k] /
+                                            (SIR_SURFACE_SIDE - 1);
+        at.beta = grid[i][0];
+        at.gamma = grid[i][1];
+        grid[i][2] = least_squares_loss(&problem.squares, sir_problem_point(&problem, at).at);
+    }
 }

@@ -3,8 +3,8 @@
 
 #include "epidemic/sir_fit.h"
 
-struct sir_route {
-    enum optimizer method;
+struct sir_method {
+    enum optimizer optimizer;
     struct descent descent;
     double start_beta, start_gamma; /* NAN: a guess */
     bool traces;
@@ -18,12 +18,17 @@ struct sir_study {
     struct sir_data data;
     struct sir_problem problem;
     struct sir_fit fit;
-    struct trace trace; /* if the route asks for it */
+    struct trace trace; /* if the method asks for it */
     enum sir_gaps gaps;
     struct sir_row *narrowed;
 };
 
 /* The data's rows must outlive the study. The caller frees it, whatever the status. */
-enum status sir_study(const struct sir_data *data, const struct sir_route *route,
+enum status sir_study(const struct sir_data *data, const struct sir_method *method,
                       struct sir_study *study);
 void sir_study_free(struct sir_study *study);
+
+/* Beta, gamma and the loss on a square grid that holds the trace with a margin. The other unknowns
+ * stay at their best values. */
+enum { SIR_SURFACE_SIDE = 61, SIR_SURFACE_POINTS = SIR_SURFACE_SIDE * SIR_SURFACE_SIDE };
+void sir_study_surface(const struct sir_study *study, double grid[SIR_SURFACE_POINTS][3]);

@@ -1,4 +1,6 @@
-#include "gauss_table.h"
+#include "epidemic/gauss_fit.h"
+#include "schema/roles.h"
+#include "table/groups.h"
 #include "table/jobs.h"
 
 #include <stdlib.h>
@@ -14,40 +16,109 @@ static const struct about about = {
     .source = "Sanders and Edelman, MIT 6.S083, problem set 5.",
 };
 
+enum emit { EMIT_PARAMETERS, EMIT_CURVE, EMIT_TRACE };
+
 struct task {
-    struct point_table points;
+    const struct column *x, *y;
+    struct groups groups;
     enum optimizer method;
     struct descent descent;
     struct point start;
-    enum gauss_emit emit;
+    enum emit emit;
 };
+
+static const struct column *named_column(struct table *table, const char *name,
+                                         const char *option) {
+    const char *usual = option + 2;
+    return name || table_find(table, usual) != NO_FIELD
+               ? table_column(table, name ? name : usual, COLUMN_NUMBER, option)
+               : NULL;
+}
+
+static const struct column *next_column(struct table *table, const char *by, const char *role) {
+    for (size_t field = 0; field < table->width; field++)
+        if (*table->names[field] && !table_is_taken(table, field) &&
+            !list_has(by ? by : SERIES_KEYS, table->names[field]) &&
+            table_is_numeric(table, field)) {
+            cli_note("took column '%s' as %s", table->names[field], role);
+            return table_column_at(table, field, COLUMN_NUMBER);
+        }
+    table_fail_header(table, "two columns of numbers are needed; name them with --x and --y");
+}
+
+static void read_points(struct task *task, struct table *table, const char *x, const char *y,
+                        const char *by) {
+    task->x = named_column(table, x, "--x");
+    task->y = named_column(table, y, "--y");
+    task->x = task->x ? task->x : next_column(table, by, "x");
+    task->y = task->y ? task->y : next_column(table, by, "y");
+    task->groups = groups_choose(table, by, SERIES_KEYS);
+    table_read(table);
+    groups_form(&task->groups, table);
+    size_t missing = 0;
+    for (size_t row = 0; row < table->rows; row++)
+        missing += isnan(task->x->numbers[row] + task->y->numbers[row]) ? 1 : 0;
+    if (missing > 0)
+        cli_note("left out %zu row%s with a missing value", missing, plural(missing));
+}
+
+static void put_parameters(struct output *output, const char *keys, const struct gauss_fit *fit) {
+    static const char *const verdicts[] = {"ok", "unconverged", "unidentified"};
+    const double values[] = {fit->point.at[0], fit->point.at[1], fit->mu_error, fit->sigma_error};
+    const enum gauss_verdict verdict = gauss_judge(fit);
+    put_cells(output, keys);
+    for (size_t i = 0; i < 4; i++)
+        put_real(output, verdict <= GAUSS_UNCONVERGED ? values[i] : NAN);
+    put_real(output, fit->point.loss);
+    put_text(output, verdicts[verdict]);
+    end_row(output);
+}
 
 static void fit_group(void *context, size_t group, struct output *output) {
     const struct task *task = context;
-    const char *keys = groups_cells(&task->points.groups, group);
-    struct gauss_data data;
-    double *numbers = point_table_group(&task->points, group, &data);
+    const uint32_t *rows = groups_rows(&task->groups, group);
+    const size_t size = groups_size(&task->groups, group);
+    double *x = cli_resize(NULL, 2 * size, sizeof *x);
+    double *y = x + size;
+    struct gauss_data data = {0, x, y};
+    for (size_t i = 0; i < size; i++) {
+        x[data.count] = task->x->numbers[rows[i]];
+        y[data.count] = task->y->numbers[rows[i]];
+        data.count += isnan(x[data.count] + y[data.count]) ? 0 : 1;
+    }
     struct trace trace = {0};
-    struct trace *wanted = task->emit == GAUSS_EMIT_TRACE ? &trace : NULL;
+    struct trace *wanted = task->emit == EMIT_TRACE ? &trace : NULL;
     if (wanted)
         cli_check(trace_create(&task->descent, wanted));
     struct gauss_fit fit;
     cli_check(task->method == OPTIMIZER_DESCENT
                   ? gauss_fit_descend(&data, &task->descent, task->start, &fit, wanted)
                   : gauss_fit(&data, &fit, wanted));
-    if (wanted)
-        put_gauss_trace(output, keys, wanted);
-    else if (task->emit == GAUSS_EMIT_CURVE)
-        put_gauss_curve(output, keys, &data, &fit);
-    else
-        put_gauss_parameters(output, keys, &fit);
+
+    const char *keys = groups_cells(&task->groups, group);
+    if (task->emit == EMIT_PARAMETERS)
+        put_parameters(output, keys, &fit);
+    for (size_t i = 0; task->emit == EMIT_CURVE && i < data.count; i++) {
+        put_cells(output, keys);
+        put_reals(output,
+                  (double[]){x[i], y[i], gauss_density(x[i], fit.point.at[0], fit.point.at[1])}, 3);
+        end_row(output);
+    }
+    for (size_t i = 0; i < trace.count; i++) {
+        const struct point *point = &trace.points[i];
+        put_cells(output, keys);
+        put_reals(output, (double[]){(double)i, point->at[0], point->at[1], point->loss}, 4);
+        end_row(output);
+    }
     free(trace.points);
-    free(numbers);
+    free(x);
 }
 
 int main(int argc, char **argv) {
     static const char *const methods[] = {"levenberg-marquardt", "descent", NULL};
     static const char *const emits[] = {"parameters", "curve", "trace", NULL};
+    static const char *const headers[] = {"mu,sigma,mu_se,sigma_se,loss,status", "x,y,y_fit",
+                                          "iteration,mu,sigma,loss"};
     struct task task = {.descent = {600, 0.01, 0.001}, .start.at = {0, 1}};
     const char *x = NULL;
     const char *y = NULL;
@@ -72,8 +143,9 @@ int main(int argc, char **argv) {
          cli_given("start-mu") || cli_given("start-sigma")))
         cli_misuse("--rate, --iterations, --difference and the start need --method descent");
 
-    task.points = point_table_read(path, x, y, by);
-    put_gauss_header(&task.points.groups, task.emit);
-    jobs_run_shard(shard, task.points.groups.count, fit_group, &task);
+    read_points(&task, table_open(path), x, y, by);
+    put_key_names(output_standard(), &task.groups);
+    put_header(headers[task.emit]);
+    jobs_run_shard(shard, task.groups.count, fit_group, &task);
     return output_finish();
 }

@@ -35,18 +35,18 @@ static void predict(void *context, size_t job, struct output *output) {
     const size_t left = task->origins.count - job * PER_JOB;
     const size_t count = left < PER_JOB ? left : PER_JOB;
     const size_t outputs = forecaster->gru.shape.outputs;
-    struct outlook outlooks[PER_JOB];
+    struct window windows[PER_JOB];
     for (size_t i = 0; i < count; i++)
-        outlooks[i] = (struct outlook){&task->sequences[origins[i].group], origins[i].row};
+        windows[i] = (struct window){&task->sequences[origins[i].group], origins[i].row};
     double *values = cli_resize(NULL, count, outputs * sizeof *values);
-    cli_check(forecaster_predict(forecaster, outlooks, count, values));
+    cli_check(forecaster_predict(forecaster, windows, count, values));
     for (size_t i = 0; i < count; i++)
         put_origin_forecast(output, &task->series, origins[i], task->horizon, forecaster->targets,
                             values + i * outputs);
     free(values);
 }
 
-static void note_strangers(const struct task *task) {
+static void note_features_out_of_range(const struct task *task) {
     const struct gru_roles *roles = &task->model.roles;
     const size_t statics = task->model.forecaster.gru.shape.statics;
     const char **names = cli_allocate(statics, sizeof *names);
@@ -67,6 +67,21 @@ static void note_strangers(const struct task *task) {
         cli_note("outside the range that the model was trained on, and taken as its end: %s",
                  list_join(names, count, ", "));
     free(names);
+}
+
+/* The inputs and constants, as a new comma-separated string. */
+static char *needed_columns(const struct gru_roles *roles, const struct table *table) {
+    const size_t inputs = roles->inputs.count;
+    const size_t count = inputs + roles->constants.count;
+    const char **names = cli_allocate(count, sizeof *names);
+    for (size_t k = 0; k < count; k++) {
+        names[k] = k < inputs ? roles->inputs.items[k] : roles->constants.items[k - inputs];
+        if (table_find(table, names[k]) == NO_FIELD)
+            table_fail_header(table, "no column '%s', which the model was trained on", names[k]);
+    }
+    char *joined = list_join(names, count, ",");
+    free(names);
+    return joined;
 }
 
 int main(int argc, char **argv) {
@@ -100,13 +115,13 @@ int main(int argc, char **argv) {
                    features ? "without" : "with, and so needs,");
 
     struct table *table = table_open(path);
-    columns.values = gru_roles_columns(roles, table);
+    columns.values = needed_columns(roles, table);
     task.series = series_table_read(table, &columns);
     gru_check_step(&task.series, task.model.step);
     for (size_t group = 0; group < task.series.groups.count; group++)
         task.series.items[group].step = task.model.step; /* a single row has none of its own */
     task.sequences = gru_sequences(&task.series, features, roles);
-    note_strangers(&task);
+    note_features_out_of_range(&task);
     task.origins = origins_choose(&task.series, origins, forecaster->gru.shape.window);
     put_forecast_header(output_standard(), &task.series.groups, &task.series.clock,
                         task.series.names, roles->targets);

@@ -1,6 +1,8 @@
 #include "cli/progress.h"
 #include "gru_table.h"
 
+#include <stdlib.h>
+
 static const struct about about = {
     .purpose =
         "Train one GRU forecaster on many series.\n\n"
@@ -19,6 +21,104 @@ static const struct about about = {
                "gru-train --features features.tsv --steps 100",
     .source = "after paper STS506; the recipe is this project's own.",
 };
+
+static bool varies(const struct series_table *series, size_t k) {
+    for (size_t group = 0; group < series->groups.count; group++) {
+        const struct series *item = &series->items[group];
+        for (size_t row = 1; row < item->length; row++)
+            if (fabs(item->values[row * item->width + k] - item->values[k]) > 0)
+                return true;
+    }
+    return false;
+}
+
+static void reorder(struct series_table *series, const size_t *order) {
+    const size_t width = series->width;
+    const char **names = cli_allocate(width, sizeof *names);
+    double *row = cli_allocate(width, sizeof *row);
+    for (size_t k = 0; k < width; k++)
+        names[k] = series->names[order[k]];
+    series->names = names;
+    for (size_t group = 0; group < series->groups.count; group++) {
+        for (size_t i = 0; i < series->items[group].length; i++) {
+            double *values = series->items[group].values + i * width;
+            memcpy(row, values, width * sizeof *row);
+            for (size_t k = 0; k < width; k++)
+                values[k] = row[order[k]];
+        }
+    }
+    free(row);
+}
+
+/* The targets are the comma-separated ones, or else I, or else all that vary. A column that is
+ * constant in every group is a feature. This puts the series' columns in the roles' order. */
+static struct gru_roles choose_roles(struct series_table *series, const char *targets) {
+    enum part { TARGET, INPUT, CONSTANT, PARTS };
+    const size_t width = series->width;
+    const bool outbreak = gru_has_compartments(series->names, width);
+    targets = targets ? targets : outbreak ? "I" : NULL;
+    const struct list wanted = list_split(targets, ',');
+    for (size_t i = 0; i < wanted.count; i++)
+        if (gru_position(series->names, width, wanted.items[i]) == width)
+            cli_misuse("--target: '%s' is not one of the columns %s", wanted.items[i],
+                       list_join(series->names, width, ", "));
+    size_t *order = cli_allocate(width, sizeof *order);
+    size_t ends[PARTS];
+    for (size_t part = TARGET, count = 0; part < PARTS; ends[part++] = count) {
+        for (size_t k = 0; k < width; k++) {
+            const char *name = series->names[k];
+            const bool moves =
+                width == 1 || varies(series, k) || (outbreak && list_has("S,I,R,new", name));
+            if (part == ((targets ? list_has(targets, name) : moves) ? TARGET
+                         : moves                                     ? INPUT
+                                                                     : CONSTANT))
+                order[count++] = k;
+        }
+    }
+    if (ends[TARGET] == 0)
+        cli_fail("%s: no column changes over time", series->table->path);
+    reorder(series, order);
+    free(order);
+    char **names = (char **)series->names;
+    return (struct gru_roles){.inputs = {ends[INPUT], names},
+                              .targets = ends[TARGET],
+                              .constants = {width - ends[INPUT], names + ends[INPUT]}};
+}
+
+static enum scale_kind choose_scale(const struct gru_roles *roles, size_t input) {
+    const char *name = roles->inputs.items[input];
+    if (!gru_has_compartments((const char *const *)roles->inputs.items, roles->inputs.count))
+        return list_has("cases", name) ? SCALE_COUNT : SCALE_PLAIN;
+    return list_has("S", name)     ? SCALE_SHARE
+           : list_has("I,R", name) ? SCALE_ROOT
+           : list_has("new", name) ? SCALE_FLOW_ROOT
+                                   : SCALE_PLAIN;
+}
+
+/* Holds out about this share: of the graphs, or else of the groups, or else of the rows. */
+static void hold_out(const struct series_table *series, double share, struct random *random,
+                     struct sequence *sequences) {
+    const struct groups *groups = &series->groups;
+    const struct column *graph = NULL;
+    for (size_t k = 0; k < groups->key_count; k++)
+        if (list_has("graph", groups->keys[k]->name) && groups->keys[k]->labels->count > 1)
+            graph = groups->keys[k];
+    const size_t units = graph ? graph->labels->count : groups->count;
+    if (units == 1)
+        sequences->held_out -= (size_t)(share * (double)sequences->length);
+    if (units <= 1 || share == 0)
+        return;
+    bool *held = cli_allocate(units, sizeof *held);
+    for (size_t left = (size_t)fmax(share * (double)units, 1); left > 0;) {
+        const size_t unit = random_below(random, units);
+        left -= !held[unit];
+        held[unit] = true;
+    }
+    for (size_t group = 0; group < groups->count; group++)
+        if (held[graph ? graph->ids[*groups_rows(groups, group)] : group])
+            sequences[group].held_out = 0;
+    free(held);
+}
 
 static void check_windows(const struct series_table *series, const struct forecaster *forecaster,
                           const struct sequence *sequences, double share) {
@@ -69,19 +169,18 @@ int main(int argc, char **argv) {
     struct series_table series = series_table_read(table_open(path), &columns);
     if (series.groups.count == 0)
         cli_fail("%s: no rows to train on", series.table->path);
-    struct gru_model model = {.roles = gru_roles_choose(&series, targets),
-                              .step = series.items->step};
+    struct gru_model model = {.roles = choose_roles(&series, targets), .step = series.items->step};
     model.roles.features = list_split(feature_columns, ',');
     gru_check_step(&series, model.step);
     struct sequence *sequences = gru_sequences(&series, features, &model.roles);
     struct random random = random_stream(seed, "gru-train", "", 0);
-    gru_hold_out(&series, share, &random, sequences);
+    hold_out(&series, share, &random, sequences);
 
     shape.inputs = model.roles.inputs.count;
     shape.statics = model.roles.constants.count + model.roles.features.count;
     cli_check(forecaster_create(shape, model.roles.targets, horizon, &model.forecaster));
     for (size_t k = 0; k < shape.inputs; k++)
-        model.forecaster.inputs[k].kind = gru_roles_scale(&model.roles, k);
+        model.forecaster.inputs[k].kind = choose_scale(&model.roles, k);
     check_windows(&series, &model.forecaster, sequences, share);
     struct gru_outcome outcome;
     cli_check(forecaster_train(&model.forecaster, sequences, series.groups.count, &recipe, &random,

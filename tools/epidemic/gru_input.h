@@ -12,27 +12,17 @@ struct gru_roles {
     struct list features;  /* columns of the table of features */
 };
 
-/* For training. The targets are the comma-separated ones, or else I, or else all that vary. A
- * column that is constant in every group is a feature. This puts the series' columns in the roles'
- * order. */
-struct gru_roles gru_roles_choose(struct series_table *series, const char *targets);
+/* Where a name stands among these, in any letter case, or `count`. */
+size_t gru_position(const char *const *names, size_t count, const char *name);
 
-/* For forecasting: the inputs and constants as a new comma-separated string. The table must have
- * them. */
-char *gru_roles_columns(const struct gru_roles *roles, const struct table *table);
-
-/* The scale that suits an input, by its name and those of the others. */
-enum scale_kind gru_roles_scale(const struct gru_roles *roles, size_t input);
+/* Whether the names include S, I and R. */
+bool gru_has_compartments(const char *const *names, size_t count);
 
 /* A new array with a sequence per group, none held out, of series whose columns are the inputs and
  * then the constants. `path` is the table of features, or NULL; if the roles name none of its
  * columns, they get all its numeric ones. */
 struct sequence *gru_sequences(struct series_table *series, const char *path,
                                struct gru_roles *roles);
-
-/* Holds out about this share: of the graphs, or else of the groups, or else of the rows. */
-void gru_hold_out(const struct series_table *series, double share, struct random *random,
-                  struct sequence *sequences);
 
 /* Fails unless every series with more than one row has this step. */
 void gru_check_step(const struct series_table *series, double step);

@@ -1,4 +1,5 @@
-/* GRU forecasters as a table, in format gru/1. tools/README.md lists the columns. */
+/* GRU forecasters as a table, in format gru/1. forecasting.md beside this file lists the columns.
+ */
 #pragma once
 
 #include "gru_input.h"

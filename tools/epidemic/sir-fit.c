@@ -1,4 +1,5 @@
-#include "sir_fit_table.h"
+#include "count_table.h"
+#include "epidemic/sir_study.h"
 #include "table/jobs.h"
 
 #include <stdatomic.h>
@@ -23,15 +24,113 @@ static const struct about about = {
     .source = "Sanders and Edelman, MIT 6.S083, problem set 5.",
 };
 
+enum emit { EMIT_RATES, EMIT_CURVE, EMIT_TRACE, EMIT_SURFACE };
+
+struct result {
+    const struct count_table *counts;
+    size_t group;
+    struct sir_study study;
+};
+
+static void put_fit_header(struct output *output, const struct count_table *counts,
+                           enum emit emit) {
+    static const char *const columns[] = {"S,S_fit", "I,I_fit", "R,R_fit", "new,new_fit"};
+    put_key_names(output, &counts->groups);
+    if (emit == EMIT_RATES)
+        put_names(output,
+                  "beta,gamma,r0,beta_se,gamma_se,r0_se,se_factor,growth_rate,initial,reporting,"
+                  "reporting_se,loss,status");
+    else if (emit == EMIT_CURVE)
+        put_text(output, counts->clock.name);
+    else
+        put_names(output, emit == EMIT_TRACE ? "iteration,beta,gamma,loss" : "beta,gamma,loss");
+    for (size_t k = 0; k < SIR_COLUMNS && emit == EMIT_CURVE; k++)
+        if (counts->columns[k])
+            put_names(output, columns[k]);
+    end_row(output);
+}
+
+static void put_keys(struct output *output, const struct result *result) {
+    put_cells(output, groups_cells(&result->counts->groups, result->group));
+}
+
+static void put_rates(struct output *output, const struct result *result) {
+    static const char *const verdicts[] = {"ok", "unconverged", "unidentified", "implausible"};
+    const struct sir_fit *fit = &result->study.fit;
+    const struct sir_parameters *best = &fit->parameters;
+    const double shown = fit->verdict <= SIR_UNCONVERGED ? 1 : NAN;
+    const double rates[] = {best->beta,       best->gamma,       best->beta / best->gamma,
+                            fit->errors.beta, fit->errors.gamma, fit->r0_error,
+                            fit->error_factor};
+    const double start[] = {best->infected / best->reporting, best->reporting,
+                            fit->errors.reporting};
+    put_keys(output, result);
+    for (size_t i = 0; i < sizeof rates / sizeof *rates; i++)
+        put_real(output, shown * rates[i]);
+    put_real(output, fit->growth_rate);
+    for (size_t i = 0; i < sizeof start / sizeof *start; i++)
+        put_real(output, shown * start[i]);
+    put_real(output, fit->point.loss);
+    put_text(output, verdicts[fit->verdict]);
+    end_row(output);
+}
+
+static void put_curve(struct output *output, const struct result *result) {
+    const struct sir_problem *problem = &result->study.problem;
+    const bool fitted = !isnan(result->study.fit.point.loss);
+    if (fitted)
+        sir_problem_solve(problem, result->study.fit.parameters);
+    for (size_t i = 0; i < problem->data->length; i++) {
+        const struct sir_row *row = &problem->data->rows[i];
+        if (row->time < problem->data->from)
+            continue;
+        const bool covered = fitted && i >= problem->begun;
+        put_keys(output, result);
+        put_time(output, row->time, result->counts->clock.is_date);
+        for (size_t k = 0; k < SIR_COLUMNS; k++)
+            if (result->counts->columns[k])
+                put_reals(
+                    output,
+                    (double[]){row->counts[k], covered ? sir_problem_count(problem, i, k) : NAN},
+                    2);
+        end_row(output);
+    }
+}
+
+static void put_trace(struct output *output, const struct result *result) {
+    for (size_t i = 0; i < result->study.trace.count; i++) {
+        const struct point *point = &result->study.trace.points[i];
+        const struct sir_parameters at = sir_problem_parameters(&result->study.problem, point->at);
+        put_keys(output, result);
+        put_reals(output, (double[]){(double)i, at.beta, at.gamma, point->loss}, 4);
+        end_row(output);
+    }
+}
+
+static void put_surface(struct output *output, const struct result *result) {
+    if (result->study.trace.count == 0)
+        return;
+    double(*grid)[3] = cli_allocate(SIR_SURFACE_POINTS, sizeof *grid);
+    sir_study_surface(&result->study, grid);
+    for (size_t i = 0; i < SIR_SURFACE_POINTS; i++) {
+        put_keys(output, result);
+        put_reals(output, grid[i], 3);
+        end_row(output);
+    }
+    free(grid);
+}
+
 struct task {
     struct count_table counts;
     struct sir_data data;
-    struct sir_route route;
-    enum sir_emit emit;
+    struct sir_method method;
+    enum emit emit;
     atomic_size_t verdicts[SIR_VERDICTS], gaps[SIR_GAP_KINDS];
 };
 
 static void fit_group(void *context, size_t group, struct output *output) {
+    static void (*const writers[])(struct output *, const struct result *) = {
+        put_rates, put_curve, put_trace, put_surface};
     struct task *task = context;
     struct sir_data data = task->data;
     struct sir_row *rows = count_table_rows(&task->counts, group, &data.length);
@@ -40,11 +139,11 @@ static void fit_group(void *context, size_t group, struct output *output) {
     if (data.start_infected > data.population)
         cli_fail("--start-infected is above the population%s",
                  groups_describe(&task->counts.groups, group));
-    struct sir_result result = {.counts = &task->counts, .group = group};
-    cli_check(sir_study(&data, &task->route, &result.study));
+    struct result result = {.counts = &task->counts, .group = group};
+    cli_check(sir_study(&data, &task->method, &result.study));
     task->verdicts[result.study.fit.verdict]++;
     task->gaps[result.study.gaps]++;
-    put_sir_result(output, &result, task->emit);
+    writers[task->emit](output, &result);
     sir_study_free(&result.study);
     free(rows);
 }
@@ -59,8 +158,8 @@ int main(int argc, char **argv) {
     static const char *const emits[] = {"rates", "curve", "trace", "surface", NULL};
     struct task task = {
         .data = {.start_infected = NAN, .gamma = NAN, .reporting = 1},
-        .route = {.descent = {1000, NAN, 1e-7}, .start_beta = NAN, .start_gamma = NAN}};
-    struct sir_route *route = &task.route;
+        .method = {.descent = {1000, NAN, 1e-7}, .start_beta = NAN, .start_gamma = NAN}};
+    struct sir_method *method = &task.method;
     struct count_request request = {0};
     struct shard shard = {0};
     const struct option_spec options[] = {
@@ -73,26 +172,27 @@ int main(int argc, char **argv) {
                     "Share of the cases that is reported, or fit", .word = "fit",
                     .word_value = NAN),
         OPTION_CHOICE("emit", &task.emit, emits, "Table to write"),
-        OPTION_CHOICE("method", &route->method, methods, "Optimiser, on the logarithms"),
-        OPTION_REAL("rate", &route->descent.rate, 1e-15, 1e15,
+        OPTION_CHOICE("method", &method->optimizer, methods, "Optimiser, on the logarithms"),
+        OPTION_REAL("rate", &method->descent.rate, 1e-15, 1e15,
                     "Of the descent, on the loss over the counts' own spread (default: adaptive)"),
-        OPTION_COUNT("iterations", &route->descent.iterations, 0, 1e7, "Steps of the descent"),
-        OPTION_REAL("start-beta", &route->start_beta, 1e-15, 1e15,
+        OPTION_COUNT("iterations", &method->descent.iterations, 0, 1e7, "Steps of the descent"),
+        OPTION_REAL("start-beta", &method->start_beta, 1e-15, 1e15,
                     "Where the descent begins (default: a guess)"),
-        OPTION_REAL("start-gamma", &route->start_gamma, 1e-15, 1e15, "The same for gamma"),
+        OPTION_REAL("start-gamma", &method->start_gamma, 1e-15, 1e15, "The same for gamma"),
         OPTION_SHARD(&shard),
         OPTIONS_END};
     const char *path = cli_parse(argc, argv, &about, options);
-    if (route->method != OPTIMIZER_DESCENT && (cli_given("rate") || cli_given("iterations") ||
-                                               cli_given("start-beta") || cli_given("start-gamma")))
+    if (method->optimizer != OPTIMIZER_DESCENT &&
+        (cli_given("rate") || cli_given("iterations") || cli_given("start-beta") ||
+         cli_given("start-gamma")))
         cli_misuse("--rate, --iterations, --start-beta and --start-gamma need --method descent");
 
-    route->traces = task.emit >= SIR_EMIT_TRACE;
+    method->traces = task.emit >= EMIT_TRACE;
     task.counts = count_table_read(path, &request);
     memcpy(task.data.weights, task.counts.weights, sizeof task.data.weights);
     task.data.from = task.counts.from;
     task.data.start_time = task.counts.start_time;
-    put_sir_header(output_standard(), &task.counts, task.emit);
+    put_fit_header(output_standard(), &task.counts, task.emit);
     jobs_run_shard(shard, task.counts.groups.count, fit_group, &task);
     note_fits(task.gaps[SIR_GAPS_NARROW],
               "took absent rows as missing counts of new cases, which fits best");
