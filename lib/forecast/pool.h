@@ -1,7 +1,22 @@
-/* Private to pooled.c: the inputs and targets that pooled.h defines, for all regions. */
+/* The inputs and targets that pooled.h defines, for all regions. */
 #pragma once
 
-#include "forecast/pooled.h"
+#include "num/status.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Later weeks stay at the level of the last of these. */
+enum { POOLED_WEEKS = 4 };
+
+struct pooled_region {
+    const double *counts; /* NaN where missing */
+    size_t start, length; /* its first row on the clock that all regions share, and its rows */
+    size_t origin_count;
+    const uint32_t *origins; /* rising rows of `counts`, each at least a week in */
+    double *totals;          /* gets the totals of the POOLED_WEEKS weeks after each origin */
+};
 
 enum { POOL_INPUTS = 4, POOL_OFFSET = 7 };
 

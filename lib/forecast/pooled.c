@@ -1,6 +1,5 @@
 #include "forecast/pooled.h"
 
-#include "forecast/pool.h"
 #include "num/ridge.h"
 #include "num/simd.h"
 

@@ -11,12 +11,10 @@
  * readout has seen just the pairs that were complete at its origin. */
 #pragma once
 
+#include "forecast/pool.h"
 #include "forecast/reservoir.h"
 
 enum pooled_model { POOLED_BOTH, POOLED_RESERVOIR, POOLED_LINEAR };
-
-/* Later weeks stay at the level of the last of these. */
-enum { POOLED_WEEKS = 4 };
 
 struct pooled_settings {
     enum pooled_model model; /* POOLED_BOTH averages the growth of the two */
@@ -26,14 +24,6 @@ struct pooled_settings {
 };
 
 struct pooled_settings pooled_defaults(void);
-
-struct pooled_region {
-    const double *counts; /* NaN where missing */
-    size_t start, length; /* its first row on the clock that all regions share, and its rows */
-    size_t origin_count;
-    const uint32_t *origins; /* rising rows of `counts`, each at least a week in */
-    double *totals;          /* gets the totals of the POOLED_WEEKS weeks after each origin */
-};
 
 /* `week` is the rows in a week, 7 or 1. Time is linear in the rows, however many are origins.
  * Give the regions in order of their start, so that later ones cannot change the last bits of
