@@ -30,13 +30,13 @@ static struct terms terms_before(const struct transform *transform, const double
 
 double transform_forward(const struct transform *transform, const double *count) {
     const struct terms terms = terms_before(transform, count);
-    const double growth = (terms.gain * shifted(transform, *count) + terms.rest) / terms.level;
-    return isfinite(growth) ? growth : NAN;
+    const double rate = (terms.gain * shifted(transform, *count) + terms.rest) / terms.level;
+    return isfinite(rate) ? rate : NAN;
 }
 
-double transform_invert(const struct transform *transform, const double *count, double growth) {
+double transform_invert(const struct transform *transform, const double *count, double rate) {
     const struct terms terms = terms_before(transform, count);
-    const double value = (growth * terms.level - terms.rest) / terms.gain - transform->shift;
+    const double value = (rate * terms.level - terms.rest) / terms.gain - transform->shift;
     /* A count of 0 comes back as round-off of either sign. */
     const double noise = 1e-13 * (fabs(terms.rest) / terms.gain + transform->shift);
     return !isfinite(value) ? NAN : value > noise ? value : 0;

@@ -22,6 +22,6 @@ struct transform {
  * where the divisor is 0, which needs a shift of 0. */
 double transform_forward(const struct transform *transform, const double *count);
 
-/* The count, never negative, that has this growth after the `window` counts before count[0]. It is
+/* The count, never negative, that has this rate after the `window` counts before count[0]. It is
  * NaN if it is not finite. */
-double transform_invert(const struct transform *transform, const double *count, double growth);
+double transform_invert(const struct transform *transform, const double *count, double rate);

@@ -10,7 +10,8 @@
 /* A day of false zeros gives every window that holds it a readout a thousand times the usual size,
  * and those would be all that the autoencoder learns. So the further a readout's norm lies above
  * four times the lowest decile, the more it is shrunk. `norms` has room for two per member. */
-static void tame_readouts(const struct larc_library *library, double *members, double *norms) {
+static void shrink_outsized_readouts(const struct larc_library *library, double *members,
+                                     double *norms) {
     const size_t width = esn_model_size(&library->design);
     const size_t size = library->design.inputs * library->design.nodes;
     double *reordered = norms + library->count;
@@ -54,18 +55,18 @@ enum status larc_embed(const struct autoencoder_settings *settings, struct larc_
     library->center = malloc(width * sizeof *library->center);
     library->codes = malloc(library->count * settings->dimension * sizeof *library->codes);
     float *data = malloc(library->count * width * sizeof *data);
-    double *tamed = malloc((width + 2) * library->count * sizeof *tamed);
+    double *shrunk = malloc((width + 2) * library->count * sizeof *shrunk);
     enum status status = STATUS_NO_MEMORY;
-    if (library->center && library->codes && data && tamed) {
+    if (library->center && library->codes && data && shrunk) {
         blas_prepare();
-        memcpy(tamed, library->members, library->count * width * sizeof *tamed);
-        tame_readouts(library, tamed, tamed + library->count * width);
+        memcpy(shrunk, library->members, library->count * width * sizeof *shrunk);
+        shrink_outsized_readouts(library, shrunk, shrunk + library->count * width);
         for (size_t block = 0; block < LARC_BLOCKS; block++)
-            scale_block(library, block, tamed, data);
+            scale_block(library, block, shrunk, data);
         status = autoencoder_fit(settings, data, library->count, width, &library->decoder,
                                  library->codes, errors);
     }
-    free(tamed);
+    free(shrunk);
     free(data);
     return status;
 }

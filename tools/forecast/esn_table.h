@@ -1,4 +1,4 @@
-/* Tables of echo state networks, format esn/1. tools/README.md lists the columns. */
+/* Tables of echo state networks, format esn/1. reservoirs.md lists the columns. */
 #pragma once
 
 #include "forecast/esn.h"

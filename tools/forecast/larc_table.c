@@ -1,56 +1,14 @@
 #include "larc_table.h"
 
+#include "reservoir_columns.h"
 #include "schema/model_table.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #define FORMAT "larc/1"
-
-/* A library is one line, and the reader takes lines of 1 GB. */
-enum { MOST_NUMBERS = 30000000 };
-
-struct larc_table larc_table_gather(struct esn_table *models) {
-    struct larc_table table = {.variables = models->variables};
-    struct larc_library *library = &table.library;
-    size_t capacity = 0;
-    size_t place_capacity = 0;
-    while (esn_table_next(models)) {
-        const size_t rows = models->table->rows;
-        if (rows == 0)
-            continue;
-        if (library->count == 0) {
-            library->design = esn_table_design(models, 0);
-            table.step = esn_table_step(models, 0);
-        }
-        const size_t width = esn_model_size(&library->design);
-        if ((library->count + rows) * width > MOST_NUMBERS)
-            cli_fail("%s: more models than the limit of %zu for this reservoir; thin them with "
-                     "esn-train --origins FROM:TO:N",
-                     models->table->path, MOST_NUMBERS / width);
-        library->members = cli_reserve(library->members, &capacity, (library->count + rows) * width,
-                                       sizeof(double));
-        table.places =
-            cli_reserve(table.places, &place_capacity, library->count + rows, sizeof(char *));
-        for (size_t row = 0; row < rows; row++, library->count++) {
-            const struct reservoir_design design = esn_table_design(models, row);
-            if (!reservoir_designs_equal(&design, &library->design) ||
-                esn_table_step(models, row) != table.step)
-                table_fail(models->table, row, NULL,
-                           "this model has another reservoir or time step than the first; train "
-                           "all with the same options and --seed");
-            struct esn_model model =
-                esn_model_view(&design, library->members + library->count * width);
-            esn_table_model(models, row, &model);
-            struct output place = {0};
-            put_row_keys(&place, &models->keys, row);
-            put_time(&place, models->origin->numbers[row], models->clock.is_date);
-            table.places[library->count] = output_take_cells(&place);
-        }
-    }
-    return table;
-}
 
 static void put_floats(struct output *output, const float *values, size_t count) {
     double *wide = cli_allocate(count, sizeof *wide);
@@ -138,7 +96,7 @@ struct larc_table larc_table_read(const char *path) {
     struct larc_library *library = &result.library;
     library->design = reservoir_columns_design(&reservoir, 0, result.variables.count);
     const size_t width = esn_model_size(&library->design);
-    library->count = (size_t)model_read_number(table, members, 0, 1, MOST_NUMBERS);
+    library->count = (size_t)model_read_number(table, members, 0, 1, LARC_MOST_NUMBERS);
     library->decoder =
         coder_layout((size_t)model_read_number(table, dimension, 0, 1, LARC_MOST_DIMENSIONS),
                      (size_t)model_read_number(table, hidden, 0, 1, LARC_MOST_HIDDEN), width);

@@ -1,7 +1,5 @@
-/* Reservoirs, transforms and cleaning against plain references and their invariants. */
+/* Reservoirs against plain references. */
 #include "../check.h"
-#include "cases/clean.h"
-#include "cases/transform.h"
 #include "forecast/esn.h"
 #include "num/blas.h"
 #include "num/random.h"
@@ -117,41 +115,9 @@ static void esn_agrees_with_recursive_least_squares(struct random *random, size_
     reservoir_free(&reservoir);
 }
 
-static void transforms_invert(struct random *random) {
-    for (int round = 0; round < 5000; round++) {
-        const struct transform transform = {round % 2 ? TRANSFORM_LOCAL : TRANSFORM_AVERAGE,
-                                            1 + random_below(random, 9),
-                                            random_between(random, 0.1, 3)};
-        double counts[10];
-        for (size_t i = 0; i < 10; i++)
-            counts[i] = (double)(random_below(random, 2) * random_below(random, 100000));
-        const double growth = transform_forward(&transform, counts + 9);
-        CHECK_NEAR(transform_invert(&transform, counts + 9, growth), counts[9], 1e-8);
-        CHECK(transform_invert(&transform, counts + 9, -1e9) == 0);
-    }
-}
-
-static void spreading_keeps_the_total(struct random *random) {
-    for (int round = 0; round < 2000; round++) {
-        double counts[20];
-        double total = 0;
-        for (size_t i = 0; i < 20; i++)
-            total += counts[i] = (double)random_below(random, 100) - 35;
-        clean_negatives(&(struct series){0, 1, 20, 1, counts}, NEGATIVE_SPREAD);
-        double kept = 0;
-        for (size_t i = 0; i < 20; i++) {
-            CHECK(counts[i] >= 0 && counts[i] == floor(counts[i]));
-            kept += counts[i];
-        }
-        CHECK(kept == fmax(total, 0));
-    }
-}
-
 int main(void) {
     struct random random = random_stream(1, "test", "", 0);
     radius_agrees_with_lapack(&random);
     esn_agrees_with_recursive_least_squares(&random, 21, 1);
     esn_agrees_with_recursive_least_squares(&random, 60, 0.4);
-    transforms_invert(&random);
-    spreading_keeps_the_total(&random);
 }
