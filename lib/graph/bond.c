@@ -114,16 +114,16 @@ struct cluster_sizes bond_sizes_at(const struct bond_sweeps *sweeps, double phi)
     const ptrdiff_t mode = (ptrdiff_t)fmin(all, phi * (all + 1));
     double sums[3] = {0};
     double total = 0;
-    for (ptrdiff_t side = -1; side <= 1; side += 2) {
+    for (ptrdiff_t direction = -1; direction <= 1; direction += 2) {
         double weight = 1;
-        for (ptrdiff_t n = mode; weight > 1e-17; n += side) {
+        for (ptrdiff_t n = mode; weight > 1e-17; n += direction) {
             const double share = n == mode ? weight / 2 : weight;
             sums[0] += share * (double)sweeps->sums[n].giant;
             sums[1] += share * (double)sweeps->sums[n].second;
             sums[2] += share * (double)sweeps->sums[n].squares;
             total += share * (double)sweeps->runs;
-            weight *= side > 0 ? (all - (double)n) * phi / (((double)n + 1) * (1 - phi))
-                               : (double)n * (1 - phi) / ((all - (double)n + 1) * phi);
+            weight *= direction > 0 ? (all - (double)n) * phi / (((double)n + 1) * (1 - phi))
+                                    : (double)n * (1 - phi) / ((all - (double)n + 1) * phi);
         }
     }
     return percolation_sizes(sweeps->nodes, sums[0] / total, sums[1] / total, sums[2] / total);

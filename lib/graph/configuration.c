@@ -6,24 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Relative to that of the least degree, which keeps steep laws from underflowing. */
-static double law(const struct graph_recipe *recipe, double degree) {
-    const double damping =
-        recipe->model == MODEL_POLYLOG ? (degree - recipe->min_degree) / recipe->cutoff : 0;
-    return exp(-recipe->exponent * log(degree / recipe->min_degree) - damping);
-}
-
-double configuration_mean_degree(const struct graph_recipe *recipe) {
-    double total = 0;
-    double moment = 0;
-    for (uint32_t degree = recipe->min_degree; degree <= recipe->max_degree; degree++) {
-        const double weight = law(recipe, degree);
-        total += weight;
-        moment += weight * degree;
-    }
-    return moment / total;
-}
-
 /* A table for drawing degrees in constant time, as offsets from `*lowest`. */
 static gsl_ran_discrete_t *tabulate(const struct graph_recipe *recipe, uint32_t *lowest) {
     const bool poisson = recipe->model == MODEL_POISSON;
@@ -35,7 +17,7 @@ static gsl_ran_discrete_t *tabulate(const struct graph_recipe *recipe, uint32_t 
     if (!weights)
         return NULL;
     for (uint32_t i = 0; i < count; i++)
-        weights[i] = !poisson             ? law(recipe, *lowest + i)
+        weights[i] = !poisson             ? graph_recipe_degree_weight(recipe, *lowest + i)
                      : recipe->degree > 0 ? gsl_ran_poisson_pdf(i, recipe->degree)
                                           : i == 0;
     gsl_ran_discrete_t *table = gsl_ran_discrete_preproc(count, weights);

@@ -1,10 +1,8 @@
 /* The models of generate.h that pair the ends of edges at random. */
 #pragma once
 
-#include "graph/generate.h"
-
-/* Of the powerlaw and polylog models, before erasing. */
-double configuration_mean_degree(const struct graph_recipe *recipe);
+#include "graph/graph.h"
+#include "graph/recipe.h"
 
 /* Draws the degrees, pairs the ends, and erases loops and repeats. */
 enum status configuration_erased(const struct graph_recipe *recipe, struct random *random,

@@ -1,7 +1,5 @@
 #include "graph/recipe.h"
 
-#include "graph/configuration.h"
-
 #include <math.h>
 
 const char *graph_recipe_fault(const struct graph_recipe *recipe) {
@@ -26,6 +24,23 @@ const char *graph_recipe_fault(const struct graph_recipe *recipe) {
     return NULL;
 }
 
+double graph_recipe_degree_weight(const struct graph_recipe *recipe, double degree) {
+    const double damping =
+        recipe->model == MODEL_POLYLOG ? (degree - recipe->min_degree) / recipe->cutoff : 0;
+    return exp(-recipe->exponent * log(degree / recipe->min_degree) - damping);
+}
+
+static double mean_degree(const struct graph_recipe *recipe) {
+    double total = 0;
+    double ends = 0;
+    for (uint32_t degree = recipe->min_degree; degree <= recipe->max_degree; degree++) {
+        const double weight = graph_recipe_degree_weight(recipe, degree);
+        total += weight;
+        ends += weight * degree;
+    }
+    return ends / total;
+}
+
 double graph_recipe_edges(const struct graph_recipe *recipe) {
     switch (recipe->model) {
     case MODEL_LATTICE:
@@ -34,7 +49,7 @@ double graph_recipe_edges(const struct graph_recipe *recipe) {
         return (double)recipe->links * recipe->nodes;
     case MODEL_POWERLAW:
     case MODEL_POLYLOG:
-        return configuration_mean_degree(recipe) * recipe->nodes / 2;
+        return mean_degree(recipe) * recipe->nodes / 2;
     default:
         return recipe->degree * recipe->nodes / (recipe->directed ? 1 : 2);
     }

@@ -32,6 +32,10 @@ struct graph_recipe {
 /* Why the recipe makes no graph, or NULL if it does. */
 const char *graph_recipe_fault(const struct graph_recipe *recipe);
 
+/* P(degree) of the powerlaw and polylog models, relative to that of the least degree, which keeps
+ * steep laws from underflowing. */
+double graph_recipe_degree_weight(const struct graph_recipe *recipe, double degree);
+
 /* The mean number of edges, or a little more. */
 double graph_recipe_edges(const struct graph_recipe *recipe);
 

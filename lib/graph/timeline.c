@@ -26,21 +26,21 @@ void timeline_free(struct timeline *timeline) {
     free(timeline->times);
 }
 
-/* Adds the edges up to a moment, from `next` on, and returns the first that is later. */
+/* Adds the edges up to a time, from `next` on, and returns the first that is later. */
 static size_t advance(const struct timeline *timeline, struct percolation *percolation, size_t next,
-                      double moment) {
-    for (; next < timeline->count && timeline->times[next] <= moment; next++)
+                      double time) {
+    for (; next < timeline->count && timeline->times[next] <= time; next++)
         percolation_add(percolation, timeline->edges, timeline->order, next, timeline->count);
     return next;
 }
 
-enum status timeline_follow(const struct timeline *timeline, const double *moments, size_t steps,
-                            struct cluster_sizes *sizes, const uint32_t *watched,
+enum status timeline_follow(const struct timeline *timeline, const double *checkpoints,
+                            size_t steps, struct cluster_sizes *sizes, const uint32_t *watched,
                             size_t watched_count, uint8_t *states) {
     struct percolation percolation;
     const enum status status = percolation_create(timeline->edges->nodes, &percolation);
     for (size_t step = 0, next = 0; step < steps && status == STATUS_OK; step++) {
-        next = advance(timeline, &percolation, next, moments[step]);
+        next = advance(timeline, &percolation, next, checkpoints[step]);
         if (sizes)
             sizes[step] = percolation_sizes(percolation.nodes, percolation.giant,
                                             percolation.second, (double)percolation.squares);
@@ -58,17 +58,17 @@ enum status timeline_find_events(const struct timeline *timeline, double share, 
     *events = (struct timeline_events){NAN, NAN};
     uint32_t highest = 1; /* a lone node is no cluster */
     for (size_t next = 0; next < timeline->count && status == STATUS_OK;) {
-        const double moment = timeline->times[next];
-        if (moment > until)
+        const double time = timeline->times[next];
+        if (time > until)
             break;
-        next = advance(timeline, &percolation, next, moment);
+        next = advance(timeline, &percolation, next, time);
         if (percolation.second > highest) {
             highest = percolation.second;
-            events->peak = moment;
+            events->peak = time;
         }
         if (isnan(events->onset) && percolation.giant > 1 &&
             percolation.giant >= share * percolation.nodes - 1e-9)
-            events->onset = moment;
+            events->onset = time;
     }
     percolation_free(&percolation);
     return status;

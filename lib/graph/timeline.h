@@ -15,10 +15,10 @@ enum status timeline_create(const struct edges *edges, const double *times,
                             struct timeline *timeline);
 void timeline_free(struct timeline *timeline);
 
-/* For each of the rising `moments`, writes the sizes and a row of the watched nodes' states. Either
- * output may be NULL. */
-enum status timeline_follow(const struct timeline *timeline, const double *moments, size_t steps,
-                            struct cluster_sizes *sizes, const uint32_t *watched,
+/* For each of the rising `checkpoints`, writes the sizes and a row of the watched nodes' states.
+ * Either output may be NULL. */
+enum status timeline_follow(const struct timeline *timeline, const double *checkpoints,
+                            size_t steps, struct cluster_sizes *sizes, const uint32_t *watched,
                             size_t watched_count, uint8_t *states);
 
 /* NaN for what does not happen. */

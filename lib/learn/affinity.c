@@ -104,15 +104,15 @@ static void scatter(const struct directed *directed, struct affinities *joint, s
         ends[row] = joint->starts[row];
     }
     for (size_t k = 0; k < pairs; k++) {
-        const uint32_t sides[] = {(uint32_t)(k / directed->wanted), directed->neighbors[k]};
-        for (size_t side = 0; side < 2; side++) {
-            joint->columns[ends[sides[side]]] = sides[1 - side];
-            joint->weights[ends[sides[side]]++] = directed->weights[k];
+        const uint32_t pair[] = {(uint32_t)(k / directed->wanted), directed->neighbors[k]};
+        for (size_t end = 0; end < 2; end++) {
+            joint->columns[ends[pair[end]]] = pair[1 - end];
+            joint->weights[ends[pair[end]]++] = directed->weights[k];
         }
     }
 }
 
-/* Adds up the pairs that came from both sides, and closes up the rows. */
+/* Adds up the pairs that came from both pair, and closes up the rows. */
 static void join(struct affinities *joint, size_t count, const size_t *ends, size_t *place_after) {
     size_t kept = 0;
     for (size_t row = 0; row < count; row++) {

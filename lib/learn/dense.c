@@ -43,10 +43,10 @@ static double multiply_block(const void *context, size_t first, size_t end) {
 }
 
 static void multiply(struct product product) {
-    const size_t side = product.rows > product.columns ? product.rows : product.columns;
+    const size_t longer = product.rows > product.columns ? product.rows : product.columns;
     const size_t tasks = product.rows * product.columns * product.depth / TASK_SIZE;
-    blocks_sum(side, simd_padded(tasks > 1 ? (side - 1) / tasks + 1 : side), true, multiply_block,
-               &product);
+    blocks_sum(longer, simd_padded(tasks > 1 ? (longer - 1) / tasks + 1 : longer), true,
+               multiply_block, &product);
 }
 
 struct dense dense_add(size_t inputs, size_t outputs, size_t *parameter_count) {

@@ -95,9 +95,9 @@ static void fit_cell(struct repulsion *tree, const struct place *places, struct 
         stretch(&fitted, place, place);
     }
     const uint32_t half = leaves / 2;
-    for (uint32_t side = 0; side < 2 && leaves > 1; side++) {
-        struct cell *child = cell + (side ? 2 * half : 1);
-        fit_cell(tree, places, child, first_leaf + side * half, side ? leaves - half : half);
+    for (uint32_t upper = 0; upper < 2 && leaves > 1; upper++) {
+        struct cell *child = cell + (upper ? 2 * half : 1);
+        fit_cell(tree, places, child, first_leaf + upper * half, upper ? leaves - half : half);
         sum.x += child->mass * child->center.x;
         sum.y += child->mass * child->center.y;
         stretch(&fitted, child->low, child->high);

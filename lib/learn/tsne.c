@@ -109,12 +109,12 @@ VECTORIZED static void move(const struct descent *descent, float exaggeration, d
 static void recenter(const struct descent *descent) {
     const struct cell_summary whole = repulsion_whole(&descent->tree);
     const float smallest = 1e-4F;
-    const float growth = whole.size > 0 && whole.size < smallest ? smallest / whole.size : 1;
+    const float stretch = whole.size > 0 && whole.size < smallest ? smallest / whole.size : 1;
     for (size_t i = 0; i < descent->count; i++) {
-        descent->places[i].x = growth * (descent->places[i].x - whole.center.x);
-        descent->places[i].y = growth * (descent->places[i].y - whole.center.y);
-        descent->velocity[i].x *= growth;
-        descent->velocity[i].y *= growth;
+        descent->places[i].x = stretch * (descent->places[i].x - whole.center.x);
+        descent->places[i].y = stretch * (descent->places[i].y - whole.center.y);
+        descent->velocity[i].x *= stretch;
+        descent->velocity[i].y *= stretch;
     }
 }
 

@@ -17,7 +17,7 @@ static const struct about about = {
 struct task {
     const struct column *node, *layer;
     struct groups groups;
-    double *outwardness; /* of each row: minus its layer */
+    double *minus_layer; /* of each row, so that the innermost sorts first */
     size_t size, first, spread, seed;
     struct sweep only;
     bool random, full;
@@ -62,7 +62,7 @@ static void sample(void *context, size_t group, struct output *output) {
     if (task->random)
         random_shuffle(&random, rows, count);
     else
-        rows_sort(rows, count, task->outwardness);
+        rows_sort(rows, count, task->minus_layer);
     const size_t bins =
         (count + (task->full && count > task->size ? 0 : task->size - 1)) / task->size;
     jobs_put_rows(output, count, put_nodes, &(struct ranking){task, keys, rows, bins});
@@ -90,10 +90,10 @@ int main(int argc, char **argv) {
     task.groups = groups_choose(table, by, "graph");
     table_read(table);
     groups_form(&task.groups, table);
-    task.outwardness = cli_allocate(table->rows, sizeof(double));
+    task.minus_layer = cli_allocate(table->rows, sizeof(double));
     for (size_t row = 0; row < table->rows; row++) {
-        task.outwardness[row] = -task.layer->numbers[row];
-        if (isnan(task.outwardness[row]))
+        task.minus_layer[row] = -task.layer->numbers[row];
+        if (isnan(task.minus_layer[row]))
             table_fail(table, row, task.layer, "the layer is missing");
     }
     put_key_names(output_standard(), &task.groups);

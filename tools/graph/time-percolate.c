@@ -1,5 +1,4 @@
 #include "graph/timeline.h"
-#include "moments.h"
 #include "schema/series_table.h"
 #include "state_table.h"
 #include "table/date.h"
@@ -22,6 +21,8 @@ static const struct about about = {
               "percolation in complex networks.",
 };
 
+enum { MOST_STEPS = 10000000, MOST_WHOLE_STEPS = 2000, USUAL_STEPS = 201 };
+
 enum label_rule { LABEL_THRESHOLD, LABEL_ONSET };
 
 struct task {
@@ -29,12 +30,41 @@ struct task {
     struct node_table nodes;
     const struct column *time; /* of the edges or of the nodes */
     struct bin_table bins;
-    struct moment_request moments;
+    double from, to, every; /* NaN, or UNSET for `steps`, leaves the choice to the data */
+    size_t steps;
     double share;
     enum label_rule label;
     bool summary;
     atomic_size_t timeless;
 };
+
+/* By default from the first edge to the last, in whole steps if the times are whole. */
+static struct control choose_times(const struct task *task, const struct timeline *timeline) {
+    const double first = timeline->count ? timeline->times[0] : NAN;
+    const double last = timeline->count ? timeline->times[timeline->count - 1] : NAN;
+    const double from = isnan(task->from) ? fmin(first, task->to) : task->from;
+    double to = isnan(task->to) ? fmax(last, from) : task->to;
+    bool whole = from == floor(from);
+    for (size_t i = 0; i < timeline->count; i++)
+        whole = whole && timeline->times[i] == floor(timeline->times[i]);
+    double every = task->every;
+    if (isnan(every) && task->steps == UNSET && whole)
+        every = fmax(1, ceil((to - from) / MOST_WHOLE_STEPS));
+    double steps = task->steps == UNSET ? USUAL_STEPS : (double)task->steps;
+    if (!isnan(every)) {
+        const double span = (to - from) / every;
+        steps = 1 + (isnan(task->to) ? ceil(span - 1e-9) : floor(span + 1e-9));
+        to = from + (steps - 1) * every;
+    }
+    if (steps > MOST_STEPS)
+        cli_fail("--every: %.3g steps are above the limit of %d", steps, MOST_STEPS);
+    struct control times = control_between(from, to, isnan(from) ? 0 : (size_t)steps);
+    times.is_date = task->time->is_date;
+    whole &= times.is_date || every == floor(every);
+    for (size_t step = 0; step < times.steps && whole; step++)
+        times.values[step] = round(times.values[step]);
+    return times;
+}
 
 static struct timeline_events find_events(const struct task *task, const struct timeline *timeline,
                                           double until) {
@@ -45,7 +75,7 @@ static struct timeline_events find_events(const struct task *task, const struct 
 
 static void write_summary(const struct task *task, const char *keys,
                           const struct timeline *timeline, struct output *output) {
-    const double until = isnan(task->moments.to) ? INFINITY : task->moments.to;
+    const double until = isnan(task->to) ? INFINITY : task->to;
     const struct timeline_events events = find_events(task, timeline, until);
     size_t edges;
     cli_check(timeline_count_edges(timeline, until, &edges));
@@ -60,24 +90,24 @@ static void write_summary(const struct task *task, const char *keys,
 static void write_steps(const struct task *task, size_t group, const struct timeline *timeline,
                         struct output *output) {
     const char *keys = groups_cells(&task->edges->groups, group);
-    const struct control moments = moments_choose(&task->moments, task->time->is_date, timeline);
+    const struct control times = choose_times(task, timeline);
     if (task->bins.bin) {
         /* Labels come from the whole record, so that cutting it short does not move them. */
         const struct timeline_events events = find_events(task, timeline, INFINITY);
         const bool by_onset = task->label == LABEL_ONSET || isnan(events.peak);
-        struct watch watch = watch_create(&task->bins, task->edges, group, moments.steps);
-        cli_check(timeline_follow(timeline, moments.values, moments.steps, NULL, watch.nodes,
+        struct watch watch = watch_create(&task->bins, task->edges, group, times.steps);
+        cli_check(timeline_follow(timeline, times.values, times.steps, NULL, watch.nodes,
                                   watch.count, watch.states));
-        put_states(output, keys, &task->bins, &watch, &moments,
+        put_states(output, keys, &task->bins, &watch, &times,
                    by_onset ? events.onset : events.peak);
     } else {
-        struct cluster_sizes *sizes = cli_allocate(moments.steps, sizeof *sizes);
-        cli_check(timeline_follow(timeline, moments.values, moments.steps, sizes, NULL, 0, NULL));
-        for (size_t step = 0; step < moments.steps; step++)
-            put_sizes(output, keys, &moments, step, sizes[step]);
+        struct cluster_sizes *sizes = cli_allocate(times.steps, sizeof *sizes);
+        cli_check(timeline_follow(timeline, times.values, times.steps, sizes, NULL, 0, NULL));
+        for (size_t step = 0; step < times.steps; step++)
+            put_sizes(output, keys, &times, step, sizes[step]);
         free(sizes);
     }
-    free(moments.values);
+    free(times.values);
 }
 
 static void percolate(void *context, size_t group, struct output *output) {
@@ -107,7 +137,7 @@ static const struct column *choose_time(struct table *table, const char *name) {
 
 int main(int argc, char **argv) {
     static const char *const labels[] = {"threshold", "onset", NULL};
-    struct task task = {.moments = {.every = NAN, .steps = UNSET}, .share = 0.1};
+    struct task task = {.every = NAN, .steps = UNSET, .share = 0.1};
     struct edge_columns columns = {0};
     struct shard shard = {0};
     const char *node_times = NULL;
@@ -121,11 +151,10 @@ int main(int argc, char **argv) {
                     "Table of node and time; an edge appears when both its nodes have"),
         OPTION_TEXT("from", &from, "TIME", "First time to write (default: that of the first edge)"),
         OPTION_TEXT("to", &to, "TIME", "Last time to write (default: that of the last edge)"),
-        OPTION_REAL("every", &task.moments.every, 1e-300, 1e300,
+        OPTION_REAL("every", &task.every, 1e-300, 1e300,
                     "Time between rows (default: 1, or the least whole number that gives at most "
                     "2000 steps; 200 steps if times are not whole)"),
-        OPTION_COUNT("steps", &task.moments.steps, 1, MOST_MOMENTS,
-                     "Number of rows, in place of --every"),
+        OPTION_COUNT("steps", &task.steps, 1, MOST_STEPS, "Number of rows, in place of --every"),
         OPTION_REAL("share", &task.share, 0, 1, "Share of the nodes that marks the onset"),
         OPTION_SUMMARY(&task.summary, "The threshold and onset of each graph"),
         OPTION_BINS(&bins),
@@ -143,9 +172,9 @@ int main(int argc, char **argv) {
     task.edges = edge_table_open(path, &columns);
     struct table *timed = node_times ? table_open(node_times) : task.edges->table;
     task.time = choose_time(timed, columns.time);
-    task.moments.from = from ? time_option("from", from, task.time->is_date) : NAN;
-    task.moments.to = to ? time_option("to", to, task.time->is_date) : NAN;
-    if (task.moments.from > task.moments.to)
+    task.from = from ? time_option("from", from, task.time->is_date) : NAN;
+    task.to = to ? time_option("to", to, task.time->is_date) : NAN;
+    if (task.from > task.to)
         cli_misuse("--to is before --from");
     edge_table_read(task.edges);
     if (node_times) {
