@@ -32,6 +32,14 @@ setup_file() {
     equal "${COMPREPLY[*]}" "poisson powerlaw polylog"
 }
 
+@test "every link of the installed manual leads to a file" {
+    grep -roE --include='*.md' '\]\([^)#:]+[)#]' "$STAGE$PREFIX/share/phasepipe" >links
+    between "$(wc -l <links)" 20 9999
+    while IFS=: read -r page link; do
+        [[ -e ${page%/*}/${link:2:-1} ]] || { echo "$page: $link" && false; }
+    done <links
+}
+
 @test "uninstall removes every file, and no other" {
     touch "$STAGE$PREFIX/bin/other"
     make -C "$ROOT" uninstall "DESTDIR=$STAGE" "PREFIX=$PREFIX"

@@ -9,6 +9,17 @@ share=$prefix/share/phasepipe man=$prefix/share/man/man1
 completions=$prefix/share/bash-completion/completions
 mapfile -t tools < <(basename -s .c tools/*/*-*.c)
 
+# The pages, and whatever they link to.
+manual() {
+    local page link
+    find README.md lib pipelines samples tests tools -name '*.md' | while read -r page; do
+        echo "$page"
+        sed 's/](/\n&/g' "$page" | sed -n 's/^](\([^)#:]\+\)[)#].*/\1/p' | while read -r link; do
+            realpath --quiet --canonicalize-existing --relative-to=. "$(dirname "$page")/$link" || true
+        done
+    done | sort -u
+}
+
 for name in "${tools[@]}" phasepipe; do
     rm -f "$prefix/bin/$name" "$man/$name.1" "$completions/$name"
 done
@@ -21,7 +32,8 @@ for name in "${tools[@]}"; do
     "$build/bin/$name" --print-man-page >"$man/$name.1"
     "$build/bin/$name" --print-completion >"$completions/$name"
 done
-cp -R --parents pipelines samples LICENSE README.md lib/README.md {tools,tests}/{,*/}*.md "$share"
+cp -R pipelines samples LICENSE "$share"
+manual | xargs -d '\n' cp -R --parents -t "$share"
 chmod -R u+w,go-w,a+rX "$share"
 ln -s ../share/phasepipe/pipelines/phasepipe "$prefix/bin/phasepipe"
 mv "$share/pipelines/completion.bash" "$completions/phasepipe"
