@@ -81,6 +81,12 @@ bool outbreak_assign(struct outbreak *outbreak, uint32_t node, enum role role) {
     return true;
 }
 
+void outbreak_pick(struct outbreak *outbreak, size_t count, uint32_t nodes, enum role role,
+                   struct random *random) {
+    while (count > 0)
+        count -= outbreak_assign(outbreak, (uint32_t)random_below(random, nodes), role);
+}
+
 static void find_periods(const struct disease *disease, const uint32_t *nodes, size_t count,
                          double *periods) {
     for (size_t i = 0; i < count; i++)

@@ -9,6 +9,7 @@
 
 #include "graph/graph.h"
 #include "num/hash.h"
+#include "num/random.h"
 
 struct disease {
     double rate, gamma; /* per arc and per node; gamma is above 0 */
@@ -44,6 +45,10 @@ enum role { ROLE_FIRST_CASE, ROLE_IMMUNE };
 
 /* It is false, and does nothing, unless the node is susceptible. */
 bool outbreak_assign(struct outbreak *outbreak, uint32_t node, enum role role);
+
+/* Gives the role to `count` susceptible nodes at random. There must be so many. */
+void outbreak_pick(struct outbreak *outbreak, size_t count, uint32_t nodes, enum role role,
+                   struct random *random);
 
 /* Runs it to its end. */
 enum status outbreak_spread(struct outbreak *outbreak, const struct graph *graph,

@@ -55,7 +55,7 @@ static void count_node(struct degrees *degrees, uint32_t node, enum flow directi
 }
 
 /* A node's new out-links change y on all its in-links, and the other way round. Taking them
- * together, once per checkpoint, keeps hubs from costing the square of their degree. Inlined,
+ * together, once per checkpoint, keeps a node from costing the square of its degree. Inlined,
  * gcc would copy the 128-bit sums through vector registers, and stall on each. */
 __attribute__((noinline)) static void count_side(struct degrees *degrees, size_t end,
                                                  enum flow direction) {

@@ -1,13 +1,13 @@
 #include "growth/giants.h"
 
-#include "growth/hub.h"
+#include "growth/pivot.h"
 #include "growth/strong.h"
 
 #include <stdlib.h>
 
 enum { AHEAD = 16 };
 
-/* Replays the links with the hub in the giant. `marks`, if not NULL, is as for giants_members. */
+/* Replays the links with the pivot in the giant. `marks`, if not NULL, is as for giants_members. */
 static enum status follow(const struct edges *edges, const size_t *ends, size_t checkpoints,
                           struct giants *giants, uint8_t *marks) {
     if (edges->nodes == 0 || checkpoints == 0)
@@ -15,9 +15,9 @@ static enum status follow(const struct edges *edges, const size_t *ends, size_t 
     const size_t total = ends[checkpoints - 1];
     struct giant_core *cores = malloc(checkpoints * sizeof *cores);
     struct link_lists lists = {0};
-    struct hub hub = {0};
+    struct pivot pivot = {0};
     enum status status = cores ? strong_trace(edges, ends, checkpoints, cores) : STATUS_NO_MEMORY;
-    if (!link_lists_create(&lists, edges->nodes, total) || !hub_create(&hub, edges->nodes))
+    if (!link_lists_create(&lists, edges->nodes, total) || !pivot_create(&pivot, edges->nodes))
         status = STATUS_NO_MEMORY;
     for (size_t k = 0, added = 0; k < checkpoints && status == STATUS_OK; k++) {
         for (; added < ends[k]; added++) {
@@ -26,17 +26,17 @@ static enum status follow(const struct edges *edges, const size_t *ends, size_t 
                 link_lists_prefetch(&lists, UPSTREAM, edges->target[added + AHEAD]);
             }
             link_lists_add(&lists, link_at(edges, added));
-            hub_follow(&hub, &lists, link_at(edges, added));
+            pivot_follow(&pivot, &lists, link_at(edges, added));
         }
-        hub_move(&hub, &lists, cores[k].node);
-        const uint32_t in = hub.size[UPSTREAM];
-        const uint32_t out = hub.size[DOWNSTREAM];
+        pivot_move(&pivot, &lists, cores[k].node);
+        const uint32_t in = pivot.size[UPSTREAM];
+        const uint32_t out = pivot.size[DOWNSTREAM];
         giants[k] = (struct giants){{cores[k].size, in, out, in + out - cores[k].size}};
     }
     for (uint32_t node = 0; marks && status == STATUS_OK && node < edges->nodes; node++)
-        marks[node] = (uint8_t)(hub.reaches[DOWNSTREAM][node] << DOWNSTREAM |
-                                hub.reaches[UPSTREAM][node] << UPSTREAM);
-    hub_free(&hub);
+        marks[node] = (uint8_t)(pivot.reaches[DOWNSTREAM][node] << DOWNSTREAM |
+                                pivot.reaches[UPSTREAM][node] << UPSTREAM);
+    pivot_free(&pivot);
     link_lists_free(&lists);
     free(cores);
     return status;

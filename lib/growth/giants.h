@@ -19,3 +19,12 @@ enum status giants_trace(const struct history *history, bool damaged, const size
 /* Sets bit DOWNSTREAM of marks[node] if the node is in the finished network's giant OUT, and bit
  * UPSTREAM if it is in its IN. */
 enum status giants_members(const struct history *history, bool damaged, uint8_t *marks);
+
+/* The first checkpoint at which a giant holds more than `share` of the nodes, or `checkpoints`. */
+static inline size_t giants_first_above(const struct giants *giants, size_t checkpoints,
+                                        enum giant giant, double share, double nodes) {
+    size_t k = 0;
+    while (k < checkpoints && giants[k].sizes[giant] / nodes <= share)
+        k++;
+    return k;
+}

@@ -23,7 +23,7 @@ bool race_create(struct race *race, const struct link_lists *lists, const double
                           .queue = malloc((nodes + 1) * sizeof(uint32_t)),
                           .seen = calloc(nodes, 1),
                           .entrants = malloc(most * sizeof(struct entrant))};
-    if (!hub_create(&race->hub, lists->nodes) || !race->bounds || !race->queue || !race->seen ||
+    if (!pivot_create(&race->pivot, lists->nodes) || !race->bounds || !race->queue || !race->seen ||
         !race->entrants)
         return false;
     for (size_t node = 0; node < nodes; node++)
@@ -32,7 +32,7 @@ bool race_create(struct race *race, const struct link_lists *lists, const double
 }
 
 void race_free(struct race *race) {
-    hub_free(&race->hub);
+    pivot_free(&race->pivot);
     free(race->bounds);
     free(race->queue);
     free(race->seen);
@@ -45,7 +45,7 @@ static uint32_t larger(uint32_t one, uint32_t other) {
 
 /* The part of the node's set that needs no search. */
 static uint32_t shared_size(const struct race *race, enum flow direction, uint32_t node) {
-    return race->hub.reaches[reverse(direction)][node] ? race->hub.size[direction] : 0;
+    return race->pivot.reaches[reverse(direction)][node] ? race->pivot.size[direction] : 0;
 }
 
 /* Counts the node's set until it is complete or larger than `limit`. */
@@ -54,7 +54,7 @@ static void search(struct race *race, enum flow direction, uint32_t node, double
     const uint32_t nodes = race->lists->nodes;
     const uint32_t shared = shared_size(race, direction, node);
     const uint32_t most = (limit < nodes ? (uint32_t)limit : nodes) - shared;
-    bool *seen = shared ? race->hub.reaches[direction] : race->seen;
+    bool *seen = shared ? race->pivot.reaches[direction] : race->seen;
     const uint32_t found = link_lists_search(race->lists, direction, node, most, seen, race->queue);
     for (uint32_t i = 0; i < found; i++)
         seen[race->queue[i]] = false;
@@ -64,8 +64,8 @@ static void search(struct race *race, enum flow direction, uint32_t node, double
 
 static struct entrant enter(const struct race *race, enum flow direction, uint32_t node) {
     const double weight = race->weights ? race->weights[node] : 1;
-    if (hub_shares_component(&race->hub, node))
-        return (struct entrant){weight, race->hub.size[direction], true};
+    if (pivot_shares_component(&race->pivot, node))
+        return (struct entrant){weight, race->pivot.size[direction], true};
     const uint32_t least = shared_size(race, direction, node) + 1;
     return (struct entrant){weight, larger(race->bounds[node][direction], least), weight == 0};
 }
@@ -107,16 +107,16 @@ uint32_t race_run(struct race *race, enum flow direction, const uint32_t *nodes,
 }
 
 void race_follow(struct race *race, struct link link) {
-    struct hub *hub = &race->hub;
-    if (hub_shares_component(hub, link.source) && hub_shares_component(hub, link.target))
+    struct pivot *pivot = &race->pivot;
+    if (pivot_shares_component(pivot, link.source) && pivot_shares_component(pivot, link.target))
         return;
-    hub_follow(hub, race->lists, link);
+    pivot_follow(pivot, race->lists, link);
     uint32_t *source = race->bounds[link.source];
     uint32_t *target = race->bounds[link.target];
-    /* A hub spares each node in its OUT the search of its IN, and the other way round. */
+    /* A pivot spares each node in its OUT the search of its IN, and the other way round. */
     if ((uint64_t)source[UPSTREAM] * target[DOWNSTREAM] >
-        (uint64_t)hub->size[UPSTREAM] * hub->size[DOWNSTREAM])
-        hub_move(hub, race->lists, link.source);
+        (uint64_t)pivot->size[UPSTREAM] * pivot->size[DOWNSTREAM])
+        pivot_move(pivot, race->lists, link.source);
     target[UPSTREAM] = larger(target[UPSTREAM], source[UPSTREAM]);
     source[DOWNSTREAM] = larger(source[DOWNSTREAM], target[DOWNSTREAM]);
 }

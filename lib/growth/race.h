@@ -2,17 +2,17 @@
  *
  * Three facts keep the searches short. These sets only grow, so whatever an earlier search counted
  * is still a lower bound. A search can stop once its node cannot win. And the IN of a node that a
- * hub reaches holds the hub's whole IN, so only the rest needs searching; likewise for OUT. */
+ * pivot reaches holds the pivot's whole IN, so only the rest needs searching; likewise for OUT. */
 #pragma once
 
-#include "growth/hub.h"
+#include "growth/pivot.h"
 
 struct entrant;
 
 struct race {
     const struct link_lists *lists;
     const double *weights; /* per node, or NULL for 1 */
-    struct hub hub;        /* any node gives the right result; one in the giant gives it fastest */
+    struct pivot pivot;    /* any node gives the right result; one in the giant gives it fastest */
 
     uint32_t (*bounds)[2]; /* by node and direction */
     uint32_t *queue;
@@ -29,7 +29,7 @@ void race_free(struct race *race);
 uint32_t race_run(struct race *race, enum flow direction, const uint32_t *nodes, size_t count);
 
 static inline void race_prefetch(const struct race *race, enum flow direction, uint32_t node) {
-    if (hub_shares_component(&race->hub, node))
+    if (pivot_shares_component(&race->pivot, node))
         return;
     __builtin_prefetch(&race->bounds[node]);
     link_lists_prefetch(race->lists, direction, node);

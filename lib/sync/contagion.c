@@ -130,11 +130,13 @@ static void spread(struct contagion *model) {
     }
 }
 
-void contagion_step(struct contagion *model) {
-    if (model->infected.count > 0)
-        spread(model);
-    crowd_move(&model->crowd, &model->parameters.motion);
-    note_peaks(model);
+void contagion_advance(struct contagion *model, size_t time) {
+    for (; model->time < time; model->time++) {
+        if (model->infected.count > 0)
+            spread(model);
+        crowd_move(&model->crowd, &model->parameters.motion);
+        note_peaks(model);
+    }
 }
 
 static struct alignment align(struct resultant sum, size_t count) {

@@ -21,6 +21,7 @@ struct contagion {
     struct random random;
     struct crowd crowd;
     struct roster susceptible, infected;
+    size_t time;       /* steps since seeding */
     double acceptance; /* the mean before seeding */
     double peak_infected, peak_cosine;
 };
@@ -53,9 +54,10 @@ enum status contagion_start(struct contagion *model, const struct contagion_para
                             size_t agents, const struct graph *graph, struct random random);
 void contagion_free(struct contagion *model);
 
-/* A susceptible is exposed with probability transmission x the infected share, on a graph that of
- * its neighbours. It is then infected or removed. The infected recover, and everybody moves. */
-void contagion_step(struct contagion *model);
+/* Takes steps up to `time`. In each, a susceptible is exposed with probability transmission x the
+ * infected share, on a graph that of its neighbours. It is then infected or removed. The infected
+ * recover, and everybody moves. */
+void contagion_advance(struct contagion *model, size_t time);
 
 struct contagion_state contagion_observe(const struct contagion *model);
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# grow-percolate, grow-replay and their pipeline. unit/growth.c compares them with plain searches.
+# grow-percolate, grow-replay and their pipeline. growth.c compares them with plain searches.
 
 load ../helpers
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# sync-contagion and its pipeline. unit/sync.c compares a step with sums over all pairs.
+# sync-contagion and its pipeline. sync.c compares a step with sums over all pairs.
 
 load ../helpers
 

@@ -62,8 +62,7 @@ static void assign(struct outbreak *outbreak, enum role role, const struct node_
                    const uint32_t *named, uint32_t nodes, struct random *random) {
     for (size_t i = 0; i < choice->names.count; i++)
         outbreak_assign(outbreak, named[i], role);
-    for (size_t left = node_choice_count(choice, nodes, random); left > 0;)
-        left -= outbreak_assign(outbreak, (uint32_t)random_below(random, nodes), role);
+    outbreak_pick(outbreak, node_choice_count(choice, nodes, random), nodes, role, random);
 }
 
 struct disease outbreak_site_begin(const struct outbreak_site *site,

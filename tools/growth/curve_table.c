@@ -1,10 +1,5 @@
 #include "curve_table.h"
 
-#include <stdlib.h>
-
-#define GIANTS "gscc,gin,gout,gbt"
-#define DAMAGED_GIANTS "gscc_damaged,gin_damaged,gout_damaged,gbt_damaged"
-
 void checkpoints_add(struct checkpoints *checkpoints, size_t end) {
     if (checkpoints->count > 0 && checkpoints->ends[checkpoints->count - 1] >= end)
         return;
@@ -55,39 +50,4 @@ void put_curve_row(struct output *output, double nodes, const struct measures *m
     if (measures->motifs)
         put_real(output, measures->motifs[k]);
     end_row(output);
-}
-
-void put_grown_curves(struct output *output, const char *keys, const struct history *history,
-                      const struct checkpoints *checkpoints, bool motifs) {
-    const double nodes = history->edges.nodes;
-    struct measures measures =
-        curves_measure(history, checkpoints, motifs ? DETAIL_MOTIFS : DETAIL_CORRELATIONS);
-    for (size_t k = 0; k < checkpoints->count; k++) {
-        put_cells(output, keys);
-        put_real(output, (double)checkpoints->ends[k] / nodes);
-        put_curve_row(output, nodes, &measures, k);
-    }
-    measures_free(&measures);
-}
-
-void put_transition_header(void) {
-    put_header(GIANTS "," DAMAGED_GIANTS);
-}
-
-void put_transition_row(struct output *output, const char *keys, const struct history *history,
-                        const struct checkpoints *checkpoints, double threshold) {
-    const double nodes = history->edges.nodes;
-    struct measures measures = curves_measure(history, checkpoints, DETAIL_GIANTS);
-    put_cells(output, keys);
-    for (size_t damaged = 0; damaged < 2; damaged++) {
-        const struct giants *giants = damaged ? measures.damaged : measures.giants;
-        for (size_t giant = 0; giant < GIANT_COUNT; giant++) {
-            size_t k = 0;
-            while (k < checkpoints->count && giants[k].sizes[giant] / nodes <= threshold)
-                k++;
-            put_real(output, k < checkpoints->count ? (double)checkpoints->ends[k] / nodes : NAN);
-        }
-    }
-    end_row(output);
-    measures_free(&measures);
 }

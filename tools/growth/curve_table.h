@@ -5,6 +5,9 @@
 #include "growth/measures.h"
 #include "table/output.h"
 
+#define GIANTS "gscc,gin,gout,gbt"
+#define DAMAGED_GIANTS "gscc_damaged,gin_damaged,gout_damaged,gbt_damaged"
+
 #define OPTION_MOTIFS(target)                                                                      \
     OPTION_FLAG("motifs", target,                                                                  \
                 "Add motifs: of the pairs of nodes that a two-step path joins, the share that a "  \
@@ -31,12 +34,3 @@ struct measures curves_measure(const struct history *history, const struct check
 /* These end the row, of checkpoint k. The columns of damage are there if the nodes have any. */
 void put_curve_header(bool damage, bool motifs);
 void put_curve_row(struct output *output, double nodes, const struct measures *measures, size_t k);
-
-/* A row per checkpoint: the keys, the density and those columns. */
-void put_grown_curves(struct output *output, const char *keys, const struct history *history,
-                      const struct checkpoints *checkpoints, bool motifs);
-
-/* For each giant, the density of the first checkpoint at which its share is above `threshold`. */
-void put_transition_header(void);
-void put_transition_row(struct output *output, const char *keys, const struct history *history,
-                        const struct checkpoints *checkpoints, double threshold);

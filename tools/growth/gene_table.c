@@ -1,36 +1,6 @@
 #include "gene_table.h"
 
-#include "growth/giants.h"
-
 #include <stdlib.h>
-
-void put_grown_nodes(struct output *output, const char *keys, const struct history *history) {
-    const struct edges *edges = &history->edges;
-    uint32_t(*degrees)[2] = cli_allocate(edges->nodes, sizeof *degrees);
-    for (size_t i = 0; i < edges->count; i++) {
-        degrees[edges->source[i]][DOWNSTREAM]++;
-        degrees[edges->target[i]][UPSTREAM]++;
-    }
-    uint8_t *marks[2] = {cli_allocate(edges->nodes, 1), cli_allocate(edges->nodes, 1)};
-    cli_check(giants_members(history, false, marks[0]));
-    cli_check(giants_members(history, true, marks[1]));
-    for (uint32_t node = 0; node < edges->nodes; node++) {
-        put_cells(output, keys);
-        put_count(output, node);
-        put_real(output, history->sensitivity[node]);
-        put_count(output, history->damaged[node]);
-        put_count(output, degrees[node][UPSTREAM]);
-        put_count(output, degrees[node][DOWNSTREAM]);
-        for (size_t damaged = 0; damaged < 2; damaged++) {
-            put_count(output, marks[damaged][node] >> UPSTREAM & 1);
-            put_count(output, marks[damaged][node] >> DOWNSTREAM & 1);
-        }
-        end_row(output);
-    }
-    free(marks[0]);
-    free(marks[1]);
-    free(degrees);
-}
 
 static void read_genes(struct gene_table *genes, struct table *table,
                        const struct edge_table *edges) {

@@ -1,14 +1,7 @@
 /* Tables of a growing network's nodes: their ages, and their sensitivities and damage. */
 #pragma once
 
-#include "growth/grow.h"
 #include "schema/node_table.h"
-
-#define GROWN_NODE_COLUMNS                                                                         \
-    "node,sensitivity,damaged,in_degree,out_degree,gin,gout,gin_damaged,gout_damaged"
-
-/* Those columns. The last four are 1 for a member of that giant in the finished network. */
-void put_grown_nodes(struct output *output, const char *keys, const struct history *history);
 
 /* Each reader sets its own columns. A column `gene` may name the nodes. */
 struct gene_table {

@@ -1,5 +1,4 @@
 #include "curve_table.h"
-#include "gene_table.h"
 #include "schema/edge_table.h"
 #include "table/jobs.h"
 
@@ -39,6 +38,66 @@ struct plan {
     bool summary, motifs;
     atomic_size_t stuck, stuck_after;
 };
+
+static void put_grown_nodes(struct output *output, const char *keys,
+                            const struct history *history) {
+    const struct edges *edges = &history->edges;
+    uint32_t(*degrees)[2] = cli_allocate(edges->nodes, sizeof *degrees);
+    for (size_t i = 0; i < edges->count; i++) {
+        degrees[edges->source[i]][DOWNSTREAM]++;
+        degrees[edges->target[i]][UPSTREAM]++;
+    }
+    uint8_t *marks[2] = {cli_allocate(edges->nodes, 1), cli_allocate(edges->nodes, 1)};
+    cli_check(giants_members(history, false, marks[0]));
+    cli_check(giants_members(history, true, marks[1]));
+    for (uint32_t node = 0; node < edges->nodes; node++) {
+        put_cells(output, keys);
+        put_count(output, node);
+        put_real(output, history->sensitivity[node]);
+        put_count(output, history->damaged[node]);
+        put_count(output, degrees[node][UPSTREAM]);
+        put_count(output, degrees[node][DOWNSTREAM]);
+        for (size_t damaged = 0; damaged < 2; damaged++) {
+            put_count(output, marks[damaged][node] >> UPSTREAM & 1);
+            put_count(output, marks[damaged][node] >> DOWNSTREAM & 1);
+        }
+        end_row(output);
+    }
+    free(marks[0]);
+    free(marks[1]);
+    free(degrees);
+}
+
+static void put_grown_curves(struct output *output, const char *keys, const struct history *history,
+                             const struct checkpoints *checkpoints, bool motifs) {
+    const double nodes = history->edges.nodes;
+    struct measures measures =
+        curves_measure(history, checkpoints, motifs ? DETAIL_MOTIFS : DETAIL_CORRELATIONS);
+    for (size_t k = 0; k < checkpoints->count; k++) {
+        put_cells(output, keys);
+        put_real(output, (double)checkpoints->ends[k] / nodes);
+        put_curve_row(output, nodes, &measures, k);
+    }
+    measures_free(&measures);
+}
+
+static void put_transition_row(struct output *output, const char *keys,
+                               const struct history *history, const struct checkpoints *checkpoints,
+                               double threshold) {
+    const double nodes = history->edges.nodes;
+    struct measures measures = curves_measure(history, checkpoints, DETAIL_GIANTS);
+    put_cells(output, keys);
+    for (size_t damaged = 0; damaged < 2; damaged++) {
+        const struct giants *giants = damaged ? measures.damaged : measures.giants;
+        for (size_t giant = 0; giant < GIANT_COUNT; giant++) {
+            const size_t k =
+                giants_first_above(giants, checkpoints->count, giant, threshold, nodes);
+            put_real(output, k < checkpoints->count ? (double)checkpoints->ends[k] / nodes : NAN);
+        }
+    }
+    end_row(output);
+    measures_free(&measures);
+}
 
 static void write_run(void *context, size_t run, struct output *output) {
     struct plan *plan = context;
@@ -129,11 +188,13 @@ int main(int argc, char **argv) {
     cli_parse(argc, argv, &about, options);
     complete(&plan);
 
-    if (plan.emit != EMIT_CURVES) {
-        put_header(plan.emit == EMIT_EDGES ? "graph,source,target" : "graph," GROWN_NODE_COLUMNS);
+    if (plan.emit == EMIT_EDGES) {
+        put_header("graph,source,target");
+    } else if (plan.emit == EMIT_NODES) {
+        put_header("graph,node,sensitivity,damaged,in_degree,out_degree,gin,gout,gin_damaged,gout_"
+                   "damaged");
     } else if (plan.summary) {
-        put_names(output_standard(), "run,rule,choices");
-        put_transition_header();
+        put_header("run,rule,choices," GIANTS "," DAMAGED_GIANTS);
     } else {
         put_names(output_standard(), "run,rule,choices,density");
         put_curve_header(true, plan.motifs);
