@@ -2,7 +2,7 @@
 
 #include "edm/cross_map.h"
 #include "edm/simplex.h"
-#include "edm/values.h"
+#include "num/stats.h"
 
 #include <math.h>
 
@@ -123,7 +123,7 @@ static enum status map_effect(const struct ccm_plan *plan, const struct batch *b
     problem.horizon = effect->horizon;
     const size_t usable = embedding_census(&problem).library;
     const bool enough = usable > simplex_neighbors(&problem) &&
-                        values_vary(coordinates->values, problem.layout.rows);
+                        stats_vary(coordinates->values, problem.layout.rows);
     const size_t count =
         enough ? choose_sizes(plan, simplex_neighbors(&problem), usable, sizes) : 1;
     struct random random = random_stream(plan->seed, plan->names[effect->column], plan->keys, 0);

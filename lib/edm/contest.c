@@ -1,7 +1,7 @@
 #include "edm/contest.h"
 
-#include "edm/significance.h"
 #include "edm/subset.h"
+#include "num/ranks.h"
 
 enum {
     LANES = ROUGH_LANES,
@@ -68,7 +68,7 @@ static struct hard_rows find_hard_rows(const struct contest *contest, size_t sub
         arena_note(arena, square_errors(contest, probe * SCATTER % subsets, errors));
         simd_add_scaled(ease, -1, errors, rows);
     }
-    arena_note(arena, significance_order(ease, rows, hard.order));
+    arena_note(arena, ranks_order(ease, rows, hard.order));
     for (size_t k = 0; k <= samples->columns; k++) {
         const double *values =
             k < samples->columns ? samples_column(samples, k) : samples->response;

@@ -64,15 +64,6 @@ KERNEL void rough_sink(int32_t nearest[][ROUGH_LANES], size_t count,
     }
 }
 
-/* exp(-x) for x >= 0, to 1e-5: the series of exp(-x / 32), squared five times. */
-KERNEL float rough_decay(float x) {
-    const float y = (x < 24 ? x : 24) * (-1.0F / 32);
-    float power = 1 + y * (1 + y * (0.5F + y * (1.0F / 6 + y * (1.0F / 24 + y * (1.0F / 120)))));
-    for (int i = 0; i < 5; i++)
-        power *= power;
-    return x < 24 ? power : 0;
-}
-
 /* The weighted means of the responses at the places of the nearest. */
 KERNEL void rough_estimate(int32_t nearest[][ROUGH_LANES], size_t neighbors, int32_t mask,
                            const float *responses, float *estimates) {
@@ -87,8 +78,9 @@ KERNEL void rough_estimate(int32_t nearest[][ROUGH_LANES], size_t neighbors, int
     for (size_t k = 1; k < neighbors; k++) {
 #pragma omp simd
         for (size_t i = 0; i < ROUGH_LANES; i++) {
-            const float weight =
-                rough_decay((rough_distance(nearest[k][i], mask) - least[i]) * scale[i]);
+            const struct fraction decay =
+                simd_exp_fraction((least[i] - rough_distance(nearest[k][i], mask)) * scale[i]);
+            const float weight = decay.above / decay.below;
             sum[i] += weight * responses[nearest[k][i] & mask];
             total[i] += weight;
         }

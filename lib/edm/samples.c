@@ -1,7 +1,7 @@
 #include "edm/samples.h"
 
-#include "edm/values.h"
 #include "num/simd.h"
+#include "num/standardize.h"
 
 #include <string.h>
 
@@ -42,9 +42,9 @@ struct samples samples_gather(const struct problem *problem, struct arena *arena
         double *column = samples_column(&samples, k);
         for (size_t i = 0; i < samples.count; i++)
             column[i] = (i < samples.learning ? library : queries)->values[picks[i] * columns + k];
-        values_standardize(column, samples.count, samples.learning);
+        standardize(column, samples.count, 1, samples.learning);
     }
-    values_standardize(samples.response, samples.count, samples.learning);
+    standardize(samples.response, samples.count, 1, samples.learning);
     arena_close(&own);
     return samples;
 }
@@ -108,7 +108,7 @@ VECTORIZED void samples_mix(const struct samples *samples, const struct mixer *m
             if (allowed[k])
                 simd_add_scaled(mixtures + i * rows, mixer->weights[i * samples->columns + k],
                                 samples_column(samples, k), rows);
-        values_standardize(mixtures + i * rows, rows, samples->learning);
+        standardize(mixtures + i * rows, rows, 1, samples->learning);
     }
     for (size_t k = 0, taken = 0; k < samples->columns && taken < mixer->count && mixer->order; k++)
         if (allowed[mixer->order[k]])

@@ -1,8 +1,7 @@
 #include "edm/screen.h"
 
 #include "edm/screen_test.h"
-#include "edm/significance.h"
-#include "edm/values.h"
+#include "num/ranks.h"
 #include "num/stats.h"
 
 #include <math.h>
@@ -57,9 +56,9 @@ static enum status conclude(const struct screen *screen, size_t index, double *d
     const struct samples *samples = screen->samples;
     const struct moments moments = stats_moments(differences, draws, 1);
     *result = (struct screen_result){NAN, NAN, NAN, NAN, NAN};
-    if (isnan(moments.mean) || !values_vary(samples_column(samples, candidate), samples->count))
+    if (isnan(moments.mean) || !stats_vary(samples_column(samples, candidate), samples->count))
         return STATUS_OK;
-    const enum status status = significance_wilcoxon(differences, draws, &result->wilcoxon_p);
+    const enum status status = ranks_wilcoxon(differences, draws, &result->wilcoxon_p);
     result->delta_sd = moments.deviation;
     result->delta_nrmse = stats_median(differences, draws);
     return status == STATUS_OK && screen->settings->permutations
@@ -74,7 +73,7 @@ static enum status adjust(struct screen_result *results, size_t count) {
         return arena_close(&arena);
     for (size_t i = 0; i < count; i++)
         p[i] = results[i].p;
-    arena_note(&arena, significance_adjust(p, count, p + count));
+    arena_note(&arena, ranks_benjamini_hochberg(p, count, p + count));
     for (size_t i = 0; i < count; i++)
         results[i].q = p[count + i];
     return arena_close(&arena);

@@ -1,8 +1,9 @@
 #include "edm/screen_test.h"
 
-#include "edm/significance.h"
+#include "edm/related.h"
 #include "edm/surrogate.h"
-#include "edm/values.h"
+#include "num/ranks.h"
+#include "num/standardize.h"
 
 #include <gsl/gsl_sort.h>
 #include <math.h>
@@ -31,12 +32,12 @@ void screen_prepare_tests(struct screen *screen, struct arena *arena) {
     if (arena->status != STATUS_OK)
         return;
     memcpy(screen->response_ranks, samples->response, rows * sizeof(double));
-    arena_note(arena, significance_rank(screen->response_ranks, rows));
-    values_standardize(screen->response_ranks, rows, rows);
+    arena_note(arena, ranks_assign(screen->response_ranks, rows));
+    standardize(screen->response_ranks, rows, 1, rows);
     for (size_t k = 0; k < samples->columns; k++) {
         double *ranks = screen->ranks + k * rows;
         memcpy(ranks, samples_column(samples, k), rows * sizeof *ranks);
-        arena_note(arena, significance_rank(ranks, rows));
+        arena_note(arena, ranks_assign(ranks, rows));
         screen->autocorrelations[k] = skill_of(ranks, ranks + 1, rows - 1).rho;
     }
 }
@@ -53,10 +54,9 @@ static enum status mix_strangers(const struct screen *screen, size_t candidate, 
     const double own_memory = screen->autocorrelations[candidate];
     for (size_t k = 0; k < samples->columns && allowed; k++) {
         const double memory = fmax(own_memory * screen->autocorrelations[k], 0);
-        allowed[k] =
-            k != screen->target && k != candidate &&
-            !significance_related(screen->ranks + candidate * rows, screen->ranks + k * rows, rows,
-                                  rows, (1 - memory) / (1 + memory));
+        allowed[k] = k != screen->target && k != candidate &&
+                     !ranks_look_related(screen->ranks + candidate * rows, screen->ranks + k * rows,
+                                         rows, rows, (1 - memory) / (1 + memory));
         any |= allowed[k];
     }
     for (size_t draw = 0; draw < test_draws(screen) && allowed && mixture_count(screen); draw++) {
@@ -94,7 +94,7 @@ static void fill_trials(struct test *test, const struct trials *trials, size_t f
     trials_set(trials, 0, test->values, NULL);
     for (size_t trial = first; trial < trials->count; trial++, drawn += rows) {
         if (test->kind == SURROGATE_PHASE && test->family == SURROGATE_WRAPPED) {
-            arena_note(arena, significance_order(drawn, rows, order));
+            arena_note(arena, ranks_order(drawn, rows, order));
             for (size_t i = 0; i < rows; i++)
                 drawn[order[i]] = test->sorted[i];
         }
@@ -146,7 +146,7 @@ static enum status run_test(struct test *test, double *p) {
 static bool looks_serial(const struct screen *screen, size_t column) {
     const size_t rows = screen->samples->count;
     const double *ranks = screen->ranks + column * rows;
-    return significance_related(ranks, ranks + 1, rows - 1, rows, 1);
+    return ranks_look_related(ranks, ranks + 1, rows - 1, rows, 1);
 }
 
 enum status screen_test(const struct screen *screen, size_t candidate, double *p) {

@@ -2,7 +2,7 @@
 
 #include "num/ridge.h"
 #include "num/simd.h"
-#include "num/stats.h"
+#include "num/standardize.h"
 
 #include <stdlib.h>
 
@@ -80,11 +80,11 @@ static const double *frame(const struct esn_settings *settings, size_t inputs,
     const size_t rows = model->washout + model->train + 1;
     const double *first = history->values + (history->length - rows) * inputs;
     for (size_t k = 0; k < inputs; k++) {
-        const struct moments moments =
-            settings->standardize ? stats_moments(first + k, rows, inputs) : (struct moments){0, 1};
-        const bool constant = !(moments.deviation > 1e-13 * fabs(moments.mean));
-        model->center[k] = moments.mean;
-        model->spread[k] = constant ? 1 : moments.deviation;
+        const struct scaling scaling = settings->standardize
+                                           ? standardize_measure(first + k, rows, inputs)
+                                           : (struct scaling){.spread = 1};
+        model->center[k] = scaling.center;
+        model->spread[k] = scaling.spread;
     }
     return first;
 }

@@ -2,7 +2,7 @@
 
 #include "num/blas.h"
 #include "num/hash.h"
-#include "num/stats.h"
+#include "num/standardize.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -28,14 +28,8 @@ static void subtract_mean(struct rows *rows, size_t column) {
 }
 
 void rows_standardize(struct rows *rows) {
-    for (size_t k = 0; k < rows->width && rows->count > 0; k++) {
-        subtract_mean(rows, k);
-        scale_to_unit(rows->values + k, rows->count, rows->width);
-        const double deviation =
-            stats_moments(rows->values + k, rows->count, rows->width).deviation;
-        for (size_t row = 0; row < rows->count && deviation > 0; row++)
-            rows_at(rows, row)[k] /= deviation;
-    }
+    for (size_t k = 0; k < rows->width; k++)
+        standardize(rows->values + k, rows->count, rows->width, rows->count);
 }
 
 void rows_normalize(struct rows *rows) {

@@ -1,8 +1,5 @@
 #include "num/simd.h"
 
-#include <stdint.h>
-#include <string.h>
-
 KERNEL double power_of_two(double rounded) {
     uint64_t bits;
     memcpy(&bits, &rounded, sizeof bits);

@@ -3,6 +3,8 @@
 
 #include <math.h>
 #include <stddef.h>
+#include <stdint.h>
+#include <string.h>
 
 /* A VECTORIZED function is compiled once per instruction set, and the loader picks the best.
  * Building with -DPHASEPIPE_GENERIC leaves only the baseline. */
@@ -43,6 +45,29 @@ static inline size_t simd_padded(size_t count) {
 
 /* Replaces each value by its tanh, to an absolute error of 6e-16. It needs no padding. */
 void simd_tanh(double *values, size_t count);
+
+/* The exponential in single precision, for x held within -30 and 30, to a relative error of 2e-6:
+ * 2^k times the Pade form (even + odd) / (even - odd) of what is left. As a fraction, it gives a
+ * sigmoid or a tanh with one division. A sigmoid takes 0.44 ns so, and 0.64 ns with libmvec's expf,
+ * and it needs no padding. Double precision takes libmvec's exp. */
+struct fraction {
+    float above, below;
+};
+
+KERNEL struct fraction simd_exp_fraction(float x) {
+    const float rounder = 0x1.8p23F + 127; /* adding it leaves k + 127 in the lowest bits */
+    x = x < -30 ? -30 : x;
+    x = x > 30 ? 30 : x;
+    float power = x * (float)M_LOG2E + rounder;
+    const float y = x - (power - rounder) * (float)M_LN2;
+    uint32_t bits;
+    memcpy(&bits, &power, sizeof bits);
+    bits <<= 23;
+    memcpy(&power, &bits, sizeof bits);
+    const float even = 120 + 12 * y * y;
+    const float odd = y * (60 + y * y);
+    return (struct fraction){power * (even + odd), even - odd};
+}
 
 /* sum += factor * values */
 KERNEL void simd_add_scaled(double *restrict sum, double factor, const double *restrict values,

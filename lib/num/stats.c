@@ -3,7 +3,6 @@
 #include "num/hash.h"
 
 #include <math.h>
-#include <stdbool.h>
 
 /* Moves the values below the pivot, or else those not above it, to the front, without branches that
  * the processor would mispredict. Returns where the others start. */
@@ -57,4 +56,14 @@ struct moments stats_moments(const double *values, size_t count, size_t stride) 
     for (size_t i = 0; i < count; i++)
         squares += (values[i * stride] - mean) * (values[i * stride] - mean);
     return (struct moments){mean, sqrt(squares / (double)count)};
+}
+
+bool stats_vary(const double *values, size_t count) {
+    double seen = NAN;
+    for (size_t i = 0; i < count; i++) {
+        if (values[i] < seen || values[i] > seen)
+            return true;
+        seen = isnan(seen) ? values[i] : seen;
+    }
+    return false;
 }

@@ -1,6 +1,7 @@
 /* Order statistics and means. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* The value that would stand at `rank`, from 0, if they were sorted. It reorders them. */
@@ -21,3 +22,6 @@ struct moments {
 
 /* Of values[0], values[stride], ... No values give NaN. */
 struct moments stats_moments(const double *values, size_t count, size_t stride);
+
+/* Whether the values that are not NaN differ at all. */
+bool stats_vary(const double *values, size_t count);

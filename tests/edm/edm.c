@@ -5,12 +5,11 @@
 #include "edm/contest.h"
 #include "edm/cross_map.h"
 #include "edm/libraries.h"
-#include "edm/significance.h"
 #include "edm/smap.h"
 #include "edm/subset.h"
 #include "edm/surrogate.h"
 #include "edm/trial.h"
-#include "edm/values.h"
+#include "num/standardize.h"
 
 #include <gsl/gsl_multifit.h>
 #include <string.h>
@@ -206,7 +205,7 @@ static void check_trials(size_t trial) {
         response[i] = values[i] + values[7 * rows + i];
         ids[i] = (uint32_t)(i + i / 9);
     }
-    values_standardize(response, rows, rows);
+    standardize(response, rows, 1, rows);
     const struct samples samples = {rows, rows, COLUMNS, ids, values, response, trial % 3};
     const size_t shared = trial % MOST;
     const double *columns[MOST];
@@ -238,7 +237,7 @@ static void check_long_trials(void) {
         response[i] = values[i] + values[LONG + i] + values[2 * LONG + i];
         ids[i] = (uint32_t)i;
     }
-    values_standardize(response, LONG, LONG);
+    standardize(response, LONG, 1, LONG);
     const struct samples samples = {LONG, LONG, 3, ids, values, response, 2};
     struct arena arena = {0};
     const struct trials trials = trials_create(LONG, 2, &arena);
@@ -334,15 +333,7 @@ static void check_surrogates(void) {
     }
 }
 
-static void check_worked_values(void) {
-    double q[5], p;
-    CHECK(!significance_adjust((double[]){0.04, NAN, 0.01, 0.03, 0.5}, 5, q));
-    CHECK(isnan(q[1]) && q[0] == q[3] && q[4] == 0.5);
-    CHECK_NEAR(q[0], 0.16 / 3, 1e-15);
-    CHECK_NEAR(q[2], 0.04, 1e-15);
-    /* Signed ranks 1, -2.5, 2.5, 4 and 5: a sum of 10, and squares of 54.5. */
-    CHECK(!significance_wilcoxon((double[]){1, -2, 2, 0, 3, 4}, 6, &p));
-    CHECK_NEAR(p, erfc(9 / sqrt(109)), 1e-15);
+static void check_subsets(void) {
     size_t members[5];
     CHECK(subset_count(20, 5) == 15504);
     subset_at(20, 5, 15503, members);
@@ -359,6 +350,6 @@ int main(void) {
         check_contest(trial);
     check_twins();
     check_surrogates();
-    check_worked_values();
+    check_subsets();
     return 0;
 }

@@ -2,9 +2,11 @@
 #include "../check.h"
 #include "num/blas.h"
 #include "num/random.h"
+#include "num/ranks.h"
 #include "num/ridge.h"
 #include "num/simd.h"
 #include "num/sort.h"
+#include "num/standardize.h"
 #include "num/stats.h"
 
 #include <gsl/gsl_sort_double.h>
@@ -135,7 +137,32 @@ static void newcomers_find_their_places(struct random *random) {
     }
 }
 
+static void ranks_give_worked_values(void) {
+    double q[5], p;
+    CHECK(!ranks_benjamini_hochberg((double[]){0.04, NAN, 0.01, 0.03, 0.5}, 5, q));
+    CHECK(isnan(q[1]) && q[0] == q[3] && q[4] == 0.5);
+    CHECK_NEAR(q[0], 0.16 / 3, 1e-15);
+    CHECK_NEAR(q[2], 0.04, 1e-15);
+    /* Signed ranks 1, -2.5, 2.5, 4 and 5: a sum of 10, and squares of 54.5. */
+    CHECK(!ranks_wilcoxon((double[]){1, -2, 2, 0, 3, 4}, 6, &p));
+    CHECK_NEAR(p, erfc(9 / sqrt(109)), 1e-15);
+}
+
+static void any_size_is_standardized(void) {
+    for (int power = -1000; power <= 1000; power += 500) {
+        double values[] = {ldexp(1, power), NAN, ldexp(3, power), ldexp(5, power)};
+        standardize(values, 4, 1, 3);
+        CHECK(values[0] == -1 && isnan(values[1]) && values[2] == 1 && values[3] == 3);
+    }
+    static double constant[100000];
+    for (size_t i = 0; i < 100000; i++)
+        constant[i] = 0.1;
+    CHECK(standardize_measure(constant, 100000, 1).constant);
+}
+
 int main(void) {
+    ranks_give_worked_values();
+    any_size_is_standardized();
     struct random random = random_stream(1, "test", "", 0);
     streams_have_their_moments(&random);
     tanh_is_accurate(&random);

@@ -1,6 +1,6 @@
 #include "ccm_table.h"
 
-#include "edm/significance.h"
+#include "num/ranks.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -54,7 +54,7 @@ static void put_summary(struct output *output, const struct ccm_plan *plan,
         tests += isnan(p[pair]) ? 0 : 1;
         at_floor += p[pair] * (double)(plan->surrogates + 1) < 1.5;
     }
-    cli_check(significance_adjust(p, pairs, q));
+    cli_check(ranks_benjamini_hochberg(p, pairs, q));
     const size_t enough = 20 * tests - 1;
     if (tests && plan->surrogates < enough && 20 * tests > at_floor * (plan->surrogates + 1))
         cli_note("%zu surrogates are too few for a lone link among %zu pair%s to reach q = 0.05; "

@@ -1,6 +1,6 @@
 #include "edm_forecast.h"
 
-#include "edm/values.h"
+#include "num/stats.h"
 
 #include <stdlib.h>
 
@@ -16,7 +16,7 @@ static void set_lags(const struct edm_forecast *forecast, struct edm_case *item,
 static char *find_obstacle(const struct edm_forecast *forecast, const struct edm_case *item) {
     struct problem problem = item->problem;
     const char *name = forecast->data.names[item->target];
-    if (!values_vary(problem.target, problem.layout.rows))
+    if (!stats_vary(problem.target, problem.layout.rows))
         return cli_format("column '%s' is constant or empty", name);
     const struct census census = embedding_census(&problem);
     if (forecast->view_size && forecast->view_size < problem.dimension)

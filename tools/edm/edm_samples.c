@@ -1,6 +1,6 @@
 #include "edm_samples.h"
 
-#include "edm/values.h"
+#include "num/stats.h"
 
 #include <stdlib.h>
 
@@ -57,7 +57,7 @@ static void note_gaps(const struct edm_samples *input) {
 static char *find_obstacle(const struct edm_samples *input, struct edm_sample_job job) {
     struct arena arena = {0};
     const struct samples samples = gather(input, job, &arena);
-    const bool varies = values_vary(samples.response, samples.learning);
+    const bool varies = stats_vary(samples.response, samples.learning);
     arena_close(&arena);
     const size_t needed = input->options.dimension + 2;
     const bool holds_out = input->options.table.predict;

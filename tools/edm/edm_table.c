@@ -1,6 +1,7 @@
 #include "edm_table.h"
 
-#include "edm/values.h"
+#include "num/standardize.h"
+#include "num/stats.h"
 #include "table/number.h"
 
 #include <stdlib.h>
@@ -123,14 +124,14 @@ static void fill_group(const struct edm_table *data, bool standardized, struct e
         group->columns[k] = group->raw[k];
         if (standardized) {
             double *values = cli_resize(NULL, count, sizeof *values);
-            values_standardize(memcpy(values, group->raw[k], count * sizeof *values), count, count);
+            standardize(memcpy(values, group->raw[k], count * sizeof *values), count, 1, count);
             group->columns[k] = values;
         }
     }
 }
 
 static bool varies_at_all(const struct edm_table *data, size_t column) {
-    return data->table->rows == 0 || values_vary(data->columns[column]->numbers, data->table->rows);
+    return data->table->rows == 0 || stats_vary(data->columns[column]->numbers, data->table->rows);
 }
 
 static _Noreturn void refuse_constant(const struct edm_table *data, size_t column) {
