@@ -1,6 +1,6 @@
 #include "edm/selection.h"
 
-#include "edm/contest.h"
+#include "edm/best_subset.h"
 #include "edm/subset.h"
 #include "num/stats.h"
 
@@ -106,10 +106,10 @@ static enum status best_among_mixtures(const struct selection *selection, size_t
 
 /* The rank of the subset of `size` candidates that does best beside the chosen columns. */
 static enum status best_subset(const struct selection *selection, size_t size, size_t *best) {
-    return contest_run(&(struct contest){selection->samples, selection->chosen_columns,
-                                         selection->open, selection->chosen_count,
-                                         selection->open_count, size},
-                       best);
+    return best_subset_find(&(struct subset_search){selection->samples, selection->chosen_columns,
+                                                    selection->open, selection->chosen_count,
+                                                    selection->open_count, size},
+                            best);
 }
 
 static enum status keep_best_subset(struct selection *selection) {

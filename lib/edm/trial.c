@@ -1,10 +1,10 @@
 #include "edm/trial.h"
 
-#include "edm/outward.h"
+#include "edm/distance_order.h"
 
 enum {
-    LANES = ROUGH_LANES,
-    STRIDE = ROUGH_STRIDE, /* steps of the walk between two looks at whether it is over */
+    LANES = KEY_LANES,
+    STRIDE = KEY_STRIDE, /* steps of the walk between two looks at whether it is over */
     MOST_ROWS = 32768,
     ROWS_PER_TRIAL = 600, /* beyond this, measuring every row costs more than a search per trial */
     BLOCK = 256,          /* rows of one task */
@@ -23,26 +23,26 @@ void trials_set(const struct trials *trials, size_t trial, const double *values,
 }
 
 /* Leaves the smallest keys in `nearest`, and returns the length of the walk. */
-KERNEL size_t find_nearest(struct outward *outward, const float *tile, int32_t mask,
+KERNEL size_t find_nearest(struct distance_order *sorted, const float *tile, int32_t mask,
                            int32_t nearest[][LANES], size_t neighbors) {
-    const float *own = tile + outward->origin * LANES;
+    const float *own = tile + sorted->origin * LANES;
     const int32_t *last = nearest[neighbors - 1];
-    rough_clear(nearest, neighbors, mask);
+    keys_clear(nearest, neighbors, mask);
     int32_t farthest = INT32_MAX;
     size_t place = 0;
-    for (; place < outward->length; place += STRIDE) {
-        if (place + STRIDE > outward->ready && outward->ready < outward->length)
-            outward_extend(outward, outward->ready + outward->ready / 2);
-        if ((farthest & ~mask) <= outward_floor(outward, place))
+    for (; place < sorted->length; place += STRIDE) {
+        if (place + STRIDE > sorted->ready && sorted->ready < sorted->length)
+            distance_order_extend(sorted, sorted->ready + sorted->ready / 2);
+        if ((farthest & ~mask) <= distance_order_floor(sorted, place))
             break;
         int32_t keys[STRIDE][LANES];
         for (size_t step = 0; step < STRIDE; step++) {
-            const float *other = tile + (size_t)outward->order[place + step] * LANES;
-            const float shared = outward->squares[place + step];
+            const float *other = tile + (size_t)sorted->order[place + step] * LANES;
+            const float shared = sorted->squares[place + step];
 #pragma omp simd
             for (size_t i = 0; i < LANES; i++)
-                keys[step][i] = rough_key(shared + (other[i] - own[i]) * (other[i] - own[i]), mask,
-                                          place + step);
+                keys[step][i] = key_pack(shared + (other[i] - own[i]) * (other[i] - own[i]), mask,
+                                         place + step);
         }
         /* A long walk goes on for the sake of a few lanes, and seldom finds anything. */
         if (place >= SHORTEST_WALK) {
@@ -54,7 +54,7 @@ KERNEL size_t find_nearest(struct outward *outward, const float *tile, int32_t m
             if (signs >= 0)
                 continue;
         }
-        rough_sink(nearest, neighbors, keys);
+        keys_sink(nearest, neighbors, keys);
         farthest = 0;
 #pragma omp simd reduction(max : farthest)
         for (size_t i = 0; i < LANES; i++)
@@ -65,29 +65,29 @@ KERNEL size_t find_nearest(struct outward *outward, const float *tile, int32_t m
 
 /* Adds each trial's squared errors on the block of rows from `start`, and returns the number of
  * rows that could be estimated. */
-VECTORIZED static size_t walk_rows(struct outward *outward, const struct samples *samples,
+VECTORIZED static size_t walk_rows(struct distance_order *sorted, const struct samples *samples,
                                    const struct trials *trials, size_t start, double *errors) {
     size_t served = 0;
-    const size_t neighbors = outward->dimension + 2;
-    const int32_t mask = rough_mask(outward->rows);
+    const size_t neighbors = sorted->dimension + 2;
+    const int32_t mask = key_mask(sorted->rows);
     size_t usual = SHORTEST_WALK;
-    for (size_t row = start; row < start + BLOCK && row < outward->rows; row++) {
+    for (size_t row = start; row < start + BLOCK && row < sorted->rows; row++) {
         const struct stretch near = samples_excluded(samples, row);
-        outward_start(outward, row, near.first, near.end);
-        if (outward->length == 0)
+        distance_order_start(sorted, row, near.first, near.end);
+        if (sorted->length == 0)
             continue;
         served++;
-        outward_extend(outward, usual);
+        distance_order_extend(sorted, usual);
         size_t longest = SHORTEST_WALK;
         for (size_t trial = 0; trial < trials->count; trial += LANES) {
             _Alignas(64) int32_t nearest[TRIAL_MOST_DIMENSION + 1][LANES];
             const size_t length =
-                find_nearest(outward, trials_at(trials, trial, 0), mask, nearest, neighbors);
+                find_nearest(sorted, trials_at(trials, trial, 0), mask, nearest, neighbors);
             longest = length > longest ? length : longest;
             float estimates[LANES];
-            rough_estimate(nearest, neighbors, mask, outward->responses, estimates);
+            keys_estimate(nearest, neighbors, mask, sorted->responses, estimates);
             for (size_t i = 0; i < LANES; i++) {
-                const float error = estimates[i] - outward->response[row];
+                const float error = estimates[i] - sorted->response[row];
                 errors[trial + i] += error * error;
             }
         }
@@ -114,19 +114,20 @@ static enum status score_exactly(const struct samples *samples, const double *co
     return arena_close(&arena);
 }
 
-/* The work is left as tasks, for the caller's threads that have run out of their own. */
+/* The work is left as tasks, for the caller's threads that have run out of their own. They use no
+ * reduction: outside a parallel region that makes libgomp hang at a later one. */
 enum status trials_score(const struct samples *samples, const double *const *shared, size_t count,
                          const struct trials *trials, double *nrmse) {
     const size_t rows = trials->rows;
-    bool failed = false;
+    _Atomic bool failed = false;
     if (rows > MOST_ROWS || rows > ROWS_PER_TRIAL * trials->count) {
-#pragma omp taskloop grainsize(1) reduction(| : failed)
+#pragma omp taskloop grainsize(1) shared(failed)
         for (size_t trial = 0; trial < trials->count; trial++)
-            failed |=
-                score_exactly(samples, shared, count, trials, trial, &nrmse[trial]) != STATUS_OK;
+            if (score_exactly(samples, shared, count, trials, trial, &nrmse[trial]) != STATUS_OK)
+                failed = true;
         return failed ? STATUS_NO_MEMORY : STATUS_OK;
     }
-    const size_t padded = outward_padded(rows);
+    const size_t padded = distance_order_padded(rows);
     const size_t blocks = (rows - 1) / BLOCK + 1;
     const size_t stride = trials->count + LANES;
     struct arena arena = {0};
@@ -137,15 +138,16 @@ enum status trials_score(const struct samples *samples, const double *const *sha
     for (size_t k = 0; k <= count; k++)
         for (size_t row = 0; row < rows; row++)
             columns[k * padded + row] = (float)(k < count ? shared[k] : samples->response)[row];
-    size_t served = 0;
-#pragma omp taskloop grainsize(1) reduction(| : failed) reduction(+ : served) if (blocks > 1)
+    _Atomic size_t served = 0;
+#pragma omp taskloop grainsize(1) shared(failed, served) if (blocks > 1)
     for (size_t block = 0; block < blocks; block++) {
         struct arena own = {0};
-        struct outward outward =
-            outward_create(rows, count, columns, columns + count * padded, &own);
+        struct distance_order sorted =
+            distance_order_create(rows, count, columns, columns + count * padded, &own);
         if (own.status == STATUS_OK)
-            served += walk_rows(&outward, samples, trials, block * BLOCK, errors + block * stride);
-        failed |= arena_close(&own) != STATUS_OK;
+            served += walk_rows(&sorted, samples, trials, block * BLOCK, errors + block * stride);
+        if (arena_close(&own) != STATUS_OK)
+            failed = true;
     }
     for (size_t trial = 0; trial < trials->count; trial++) {
         double sum = 0;

@@ -2,15 +2,15 @@
  *
  * A row's distances in the shared coordinates are measured and ordered once. Each embedding, in a
  * vector lane of its own, walks that order until the shared part alone is too far. That is done in
- * the single precision of edm/rough.h; problems too large for it go to the exact search. */
+ * the single precision of edm/distance_keys.h; problems too large for it go to the exact search. */
 #pragma once
 
-#include "edm/rough.h"
+#include "edm/distance_keys.h"
 #include "edm/samples.h"
 
 enum { TRIAL_MOST_DIMENSION = 32 };
 
-/* Columns to try, over the learning rows, in tiles of ROUGH_LANES. */
+/* Columns to try, over the learning rows, in tiles of KEY_LANES. */
 struct trials {
     size_t rows, count;
     float *values;
@@ -19,8 +19,8 @@ struct trials {
 struct trials trials_create(size_t rows, size_t count, struct arena *arena);
 
 static inline float *trials_at(const struct trials *trials, size_t trial, size_t row) {
-    return trials->values + (trial / ROUGH_LANES * trials->rows + row) * ROUGH_LANES +
-           trial % ROUGH_LANES;
+    return trials->values + (trial / KEY_LANES * trials->rows + row) * KEY_LANES +
+           trial % KEY_LANES;
 }
 
 /* Sets a trial to values[order[0]], values[order[1]], ..., or with no order to the values. */

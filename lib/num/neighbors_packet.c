@@ -11,7 +11,7 @@
 enum {
     LANES = NEIGHBOR_LANES,
     EVERY_LANE = (1 << LANES) - 1,
-    WARY_PACKETS = 8,
+    CAREFUL_PACKETS = 8,
     MANY_DIMENSIONS = 10
 };
 
@@ -299,12 +299,12 @@ VECTORIZED void packet_search(const struct search *search, struct packet *packet
             walk.coordinates[axis][i] = tree_coordinate(search->queries, query, axis);
         walk.ids[i] = points_id(search->queries, query);
     }
-    if (packet->wary == 0 && !walk_tree(&walk, false))
-        packet->wary = WARY_PACKETS;
-    const bool careful = packet->wary > 0;
+    if (packet->careful_packets == 0 && !walk_tree(&walk, false))
+        packet->careful_packets = CAREFUL_PACKETS;
+    const bool careful = packet->careful_packets > 0;
     if (careful)
         walk_tree(&walk, true);
-    packet->wary -= careful;
+    packet->careful_packets -= careful;
     for (size_t k = 0; k < walk.wanted; k++)
         read_row(&walk, k, careful, found->indices[k]);
 }

@@ -15,7 +15,7 @@ struct packet {
     struct neighborhood found;
     double (*coordinates)[NEIGHBOR_LANES]; /* per axis, and then the ids */
     int64_t (*tags)[NEIGHBOR_LANES];
-    size_t wary; /* the packets for which ties are still expected */
+    size_t careful_packets; /* those still to come for which ties are expected */
 };
 
 /* Fills in the neighbours of the queries that `found` names. */

@@ -1,7 +1,7 @@
 /* Private to lib/num/neighbors: very many neighbours, found by ranking the whole library. */
 #pragma once
 
-#include "num/neighbors.h"
+#include "num/neighborhood.h"
 
 #include <stdbool.h>
 

@@ -2,7 +2,8 @@
  * that even a heap of equal points can be split and pruned. */
 #pragma once
 
-#include "num/neighbors.h"
+#include "num/neighborhood.h"
+#include "num/status.h"
 
 #include <stdbool.h>
 #include <string.h>

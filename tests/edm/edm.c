@@ -2,7 +2,7 @@
  */
 #include "../check.h"
 #include "../num/plain_neighbors.h"
-#include "edm/contest.h"
+#include "edm/best_subset.h"
 #include "edm/cross_map.h"
 #include "edm/libraries.h"
 #include "edm/smap.h"
@@ -255,7 +255,7 @@ static void check_long_trials(void) {
 }
 
 /* No subset that is dropped early may be the best, even among ties and close rivals. */
-static void check_contest(size_t trial) {
+static void check_best_subset(size_t trial) {
     enum { COLUMNS = 10, SIZE = 3 };
     struct random random = random_stream(1, "contest", "", trial);
     const size_t rows = 40 + random_below(&random, 40);
@@ -270,8 +270,8 @@ static void check_contest(size_t trial) {
     const struct samples samples = {rows, rows, COLUMNS, ids, values, response, trial % 4};
     const size_t columns[COLUMNS] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9};
     size_t winner, best = 0;
-    CHECK(!contest_run(&(struct contest){&samples, columns, columns + 1, 1, COLUMNS - 1, SIZE},
-                       &winner));
+    CHECK(!best_subset_find(
+        &(struct subset_search){&samples, columns, columns + 1, 1, COLUMNS - 1, SIZE}, &winner));
     double least = INFINITY;
     for (size_t rank = 0; rank < (size_t)subset_count(COLUMNS - 1, SIZE); rank++) {
         size_t members[SIZE];
@@ -347,7 +347,7 @@ int main(void) {
         check_trials(trial);
     check_long_trials();
     for (size_t trial = 0; trial < 12; trial++)
-        check_contest(trial);
+        check_best_subset(trial);
     check_twins();
     check_surrogates();
     check_subsets();

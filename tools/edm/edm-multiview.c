@@ -3,6 +3,8 @@
 #include "edm_forecast.h"
 #include "table/jobs.h"
 
+#include <stdlib.h>
+
 static const struct about about = {
     .purpose = "Forecast by averaging the best of many small embeddings.\n\n"
                "A view is a subset of the columns and their lags. All views are ranked by their "
@@ -29,6 +31,28 @@ static size_t view_size(const struct task *task, const struct problem *problem) 
     return size < problem->dimension || cli_given("view-size") ? size : problem->dimension;
 }
 
+/* Ends a row with a view of `size` coordinates, such as x(t-0),y(t-2), and its skill. */
+static void put_view(struct output *output, const struct edm_forecast *forecast,
+                     const struct edm_case *item, size_t size, const struct view *view) {
+    const struct problem *problem = &item->problem;
+    size_t *members = cli_allocate(size, sizeof *members);
+    subset_at(problem->dimension, size, view->subset, members);
+    char *text = NULL;
+    for (size_t k = 0; k < size; k++) {
+        const size_t column = item->picks.items[members[k] % item->picks.count];
+        char *longer =
+            cli_format("%s%s%s(t-%zu)", k ? text : "", k ? "," : "", forecast->data.names[column],
+                       problem->coordinates[members[k]].lag);
+        free(text);
+        text = longer;
+    }
+    put_text(output, text);
+    put_reals(output, (double[]){view->skill.rho, view->skill.mae, view->skill.rmse}, 3);
+    end_row(output);
+    free(text);
+    free(members);
+}
+
 static void predict(void *context, size_t index, struct output *output) {
     const struct task *task = context;
     const struct edm_case *item = &task->forecast.cases[index];
@@ -46,7 +70,7 @@ static void predict(void *context, size_t index, struct output *output) {
     for (size_t i = 0; i < top && task->lists_views; i++) {
         put_edm_case(output, &task->forecast, item);
         put_count(output, i + 1);
-        put_edm_view(output, &task->forecast, item, size, &views[i]);
+        put_view(output, &task->forecast, item, size, &views[i]);
     }
     if (!task->lists_views) {
         cli_check(multiview_predict(&item->problem, &whole.queries, size, views, top, task->combine,

@@ -2,7 +2,7 @@
  * and horizons, and the tables of predictions and of skill. */
 #pragma once
 
-#include "edm/multiview.h"
+#include "edm/simplex.h"
 #include "edm_table.h"
 
 enum { EDM_MOST_LAGS = 1000 };
@@ -88,7 +88,3 @@ void put_edm_header(const struct edm_forecast *forecast);
 void put_edm_predictions(struct output *output, const struct edm_forecast *forecast,
                          const struct edm_case *item, const struct embedding *embedding,
                          const struct edm_predictions *predictions);
-
-/* Ends a row with a view of `size` coordinates, such as x(t-0),y(t-2), and its skill. */
-void put_edm_view(struct output *output, const struct edm_forecast *forecast,
-                  const struct edm_case *item, size_t size, const struct view *view);

@@ -1,7 +1,6 @@
 /* The writing half of edm_forecast.h. */
 #include "edm_forecast.h"
 
-#include "edm/subset.h"
 #include "table/jobs.h"
 
 #include <stdlib.h>
@@ -137,25 +136,4 @@ void put_edm_predictions(struct output *output, const struct edm_forecast *forec
                       &(struct listing){forecast, item, embedding, predictions, cells});
     }
     free(cells);
-}
-
-void put_edm_view(struct output *output, const struct edm_forecast *forecast,
-                  const struct edm_case *item, size_t size, const struct view *view) {
-    const struct problem *problem = &item->problem;
-    size_t *members = cli_allocate(size, sizeof *members);
-    subset_at(problem->dimension, size, view->subset, members);
-    char *text = NULL;
-    for (size_t k = 0; k < size; k++) {
-        const size_t column = item->picks.items[members[k] % item->picks.count];
-        char *longer =
-            cli_format("%s%s%s(t-%zu)", k ? text : "", k ? "," : "", forecast->data.names[column],
-                       problem->coordinates[members[k]].lag);
-        free(text);
-        text = longer;
-    }
-    put_text(output, text);
-    put_reals(output, (double[]){view->skill.rho, view->skill.mae, view->skill.rmse}, 3);
-    end_row(output);
-    free(text);
-    free(members);
 }

@@ -1,11 +1,11 @@
-#include "edm/contest.h"
+#include "edm/best_subset.h"
 
 #include "edm/subset.h"
 #include "num/ranks.h"
 
 enum {
-    LANES = ROUGH_LANES,
-    STRIDE = ROUGH_STRIDE,
+    LANES = KEY_LANES,
+    STRIDE = KEY_STRIDE,
     PROBES = 8, /* subsets that show which rows are hard */
     FEWEST_SUBSETS = 8 * PROBES,
     MOST_ROWS = 4096,
@@ -25,21 +25,21 @@ struct hard_rows {
     float *columns;  /* `padded` apart, with the response last */
 };
 
-static size_t list_columns(const struct contest *contest, size_t rank, size_t *columns) {
-    size_t *members = columns + contest->chosen_count;
-    memcpy(columns, contest->chosen, contest->chosen_count * sizeof *columns);
-    subset_at(contest->candidate_count, contest->size, rank, members);
-    for (size_t i = 0; i < contest->size; i++)
-        members[i] = contest->candidates[members[i]];
-    return contest->chosen_count + contest->size;
+static size_t list_columns(const struct subset_search *search, size_t rank, size_t *columns) {
+    size_t *members = columns + search->chosen_count;
+    memcpy(columns, search->chosen, search->chosen_count * sizeof *columns);
+    subset_at(search->candidate_count, search->size, rank, members);
+    for (size_t i = 0; i < search->size; i++)
+        members[i] = search->candidates[members[i]];
+    return search->chosen_count + search->size;
 }
 
 /* Writes each learning row's squared error, or 0 if it has no estimate. */
-static enum status square_errors(const struct contest *contest, size_t rank, double *errors) {
-    const struct samples *samples = contest->samples;
+static enum status square_errors(const struct subset_search *search, size_t rank, double *errors) {
+    const struct samples *samples = search->samples;
     size_t columns[TRIAL_MOST_DIMENSION];
     const double *values[TRIAL_MOST_DIMENSION];
-    const size_t dimension = list_columns(contest, rank, columns);
+    const size_t dimension = list_columns(search, rank, columns);
     for (size_t k = 0; k < dimension; k++)
         values[k] = samples_column(samples, columns[k]);
     const enum status status = samples_predict(samples, values, dimension, false, errors);
@@ -50,9 +50,9 @@ static enum status square_errors(const struct contest *contest, size_t rank, dou
     return status;
 }
 
-static struct hard_rows find_hard_rows(const struct contest *contest, size_t subsets,
+static struct hard_rows find_hard_rows(const struct subset_search *search, size_t subsets,
                                        struct arena *arena) {
-    const struct samples *samples = contest->samples;
+    const struct samples *samples = search->samples;
     const size_t rows = samples->learning;
     if (subsets < FEWEST_SUBSETS || rows > MOST_ROWS)
         return (struct hard_rows){0};
@@ -65,7 +65,7 @@ static struct hard_rows find_hard_rows(const struct contest *contest, size_t sub
     if (arena->status != STATUS_OK)
         return (struct hard_rows){0};
     for (size_t probe = 0; probe < PROBES; probe++) {
-        arena_note(arena, square_errors(contest, probe * SCATTER % subsets, errors));
+        arena_note(arena, square_errors(search, probe * SCATTER % subsets, errors));
         simd_add_scaled(ease, -1, errors, rows);
     }
     arena_note(arena, ranks_order(ease, rows, hard.order));
@@ -82,7 +82,7 @@ static struct hard_rows find_hard_rows(const struct contest *contest, size_t sub
 VECTORIZED static double sure_errors(const struct samples *samples, const struct hard_rows *hard,
                                      const uint32_t *rows, const size_t *columns,
                                      size_t dimension) {
-    const int32_t mask = rough_mask(hard->padded);
+    const int32_t mask = key_mask(hard->padded);
     const float *responses = hard->columns + samples->columns * hard->padded;
     _Alignas(64) float own[TRIAL_MOST_DIMENSION][LANES];
     _Alignas(64) int32_t nearest[TRIAL_MOST_DIMENSION + 2][LANES];
@@ -94,7 +94,7 @@ VECTORIZED static double sure_errors(const struct samples *samples, const struct
         for (size_t k = 0; k < dimension; k++)
             own[k][i] = hard->columns[columns[k] * hard->padded + rows[i]];
     }
-    rough_clear(nearest, dimension + 2, mask);
+    keys_clear(nearest, dimension + 2, mask);
     for (size_t place = 0; place < samples->learning; place += STRIDE) {
         float squares[STRIDE][LANES];
 #pragma GCC unroll 4
@@ -102,7 +102,7 @@ VECTORIZED static double sure_errors(const struct samples *samples, const struct
 #pragma omp simd simdlen(LANES)
             for (size_t i = 0; i < LANES; i++) {
                 const int32_t row = (int32_t)place + step;
-                squares[step][i] = ((row >= firsts[i]) & (row < ends[i])) ? ROUGH_FAR : 0;
+                squares[step][i] = ((row >= firsts[i]) & (row < ends[i])) ? KEY_FAR : 0;
             }
         for (size_t k = 0; k < dimension; k++) {
             const float *others = hard->columns + columns[k] * hard->padded + place;
@@ -118,38 +118,38 @@ VECTORIZED static double sure_errors(const struct samples *samples, const struct
         for (size_t step = 0; step < STRIDE; step++)
 #pragma omp simd simdlen(LANES)
             for (size_t i = 0; i < LANES; i++)
-                keys[step][i] = rough_key(squares[step][i], mask, place + step);
-        rough_sink(nearest, dimension + 2, keys);
+                keys[step][i] = key_pack(squares[step][i], mask, place + step);
+        keys_sink(nearest, dimension + 2, keys);
     }
     float estimates[LANES];
-    rough_estimate(nearest, dimension + 1, mask, responses, estimates);
+    keys_estimate(nearest, dimension + 1, mask, responses, estimates);
     double sum = 0;
     for (size_t i = 0; i < LANES; i++) {
-        const float last = rough_distance(nearest[dimension][i], mask);
+        const float last = key_distance(nearest[dimension][i], mask);
         const float error = estimates[i] - responses[rows[i]];
-        if (rough_distance(nearest[0][i], mask) > LEAST_DISTANCE && last < 1e9F &&
-            rough_distance(nearest[dimension + 1][i], mask) > LEAST_RATIO * last)
+        if (key_distance(nearest[0][i], mask) > LEAST_DISTANCE && last < 1e9F &&
+            key_distance(nearest[dimension + 1][i], mask) > LEAST_RATIO * last)
             sum += error * error;
     }
     return sum;
 }
 
-static bool surely_loses(const struct contest *contest, const struct hard_rows *hard, size_t rank,
-                         double least) {
+static bool surely_loses(const struct subset_search *search, const struct hard_rows *hard,
+                         size_t rank, double least) {
     size_t columns[TRIAL_MOST_DIMENSION];
-    const size_t dimension = list_columns(contest, rank, columns);
+    const size_t dimension = list_columns(search, rank, columns);
     const double bound = MARGIN * least + LEAST_MARGIN;
     double sum = 0;
     for (size_t first = 0; first < hard->count && sum <= bound; first += LANES)
-        sum += sure_errors(contest->samples, hard, hard->order + first, columns, dimension);
+        sum += sure_errors(search->samples, hard, hard->order + first, columns, dimension);
     return sum > bound;
 }
 
-enum status contest_run(const struct contest *contest, size_t *best) {
-    const size_t rows = contest->samples->learning;
-    const size_t subsets = (size_t)subset_count(contest->candidate_count, contest->size);
+enum status best_subset_find(const struct subset_search *search, size_t *best) {
+    const size_t rows = search->samples->learning;
+    const size_t subsets = (size_t)subset_count(search->candidate_count, search->size);
     struct arena arena = {0};
-    const struct hard_rows hard = find_hard_rows(contest, subsets, &arena);
+    const struct hard_rows hard = find_hard_rows(search, subsets, &arena);
     double least = INFINITY;
     bool failed = false;
     *best = 0;
@@ -163,13 +163,13 @@ enum status contest_run(const struct contest *contest, size_t *best) {
             double bound;
 #pragma omp atomic read
             bound = least;
-            if (!errors || surely_loses(contest, &hard, rank, bound))
+            if (!errors || surely_loses(search, &hard, rank, bound))
                 continue;
-            arena_note(&own, square_errors(contest, rank, errors));
+            arena_note(&own, square_errors(search, rank, errors));
             double sum = 0;
             for (size_t row = 0; row < rows; row++)
                 sum += errors[row];
-#pragma omp critical(contest)
+#pragma omp critical(search)
             if (sum < least || (sum == least && rank < *best)) {
 #pragma omp atomic write
                 least = sum;

@@ -9,51 +9,51 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { ROUGH_LANES = 16, ROUGH_STRIDE = 4 /* keys that sink together */ };
+enum { KEY_LANES = 16, KEY_STRIDE = 4 /* keys that sink together */ };
 
-static const float ROUGH_FAR = 1e30F;
+static const float KEY_FAR = 1e30F;
 
 /* Squares are never negative, so their bits have the same order as they do. */
-KERNEL int32_t rough_bits(float value) {
+KERNEL int32_t float_bits(float value) {
     int32_t bits;
     memcpy(&bits, &value, sizeof bits);
     return bits;
 }
 
 /* The bits that hold a place among so many rows. */
-KERNEL int32_t rough_mask(size_t rows) {
-    int32_t mask = ROUGH_STRIDE - 1;
+KERNEL int32_t key_mask(size_t rows) {
+    int32_t mask = KEY_STRIDE - 1;
     while ((size_t)mask < rows - 1)
         mask = 2 * mask + 1;
     return mask;
 }
 
-KERNEL int32_t rough_key(float square, int32_t mask, size_t place) {
-    return (rough_bits(square) & ~mask) | (int32_t)place;
+KERNEL int32_t key_pack(float square, int32_t mask, size_t place) {
+    return (float_bits(square) & ~mask) | (int32_t)place;
 }
 
-KERNEL float rough_distance(int32_t key, int32_t mask) {
+KERNEL float key_distance(int32_t key, int32_t mask) {
     const int32_t bits = key & ~mask;
     float square;
     memcpy(&square, &bits, sizeof square);
     return sqrtf(square);
 }
 
-KERNEL void rough_clear(int32_t nearest[][ROUGH_LANES], size_t count, int32_t mask) {
+KERNEL void keys_clear(int32_t nearest[][KEY_LANES], size_t count, int32_t mask) {
     for (size_t k = 0; k == 0 || k < count; k++)
-        for (size_t i = 0; i < ROUGH_LANES; i++)
-            nearest[k][i] = rough_key(ROUGH_FAR, mask, 0);
+        for (size_t i = 0; i < KEY_LANES; i++)
+            nearest[k][i] = key_pack(KEY_FAR, mask, 0);
 }
 
 /* Keeps the `count` smallest keys, rising. New ones sink through them with no branch. */
-KERNEL void rough_sink(int32_t nearest[][ROUGH_LANES], size_t count,
-                       int32_t keys[ROUGH_STRIDE][ROUGH_LANES]) {
+KERNEL void keys_sink(int32_t nearest[][KEY_LANES], size_t count,
+                      int32_t keys[KEY_STRIDE][KEY_LANES]) {
     for (size_t k = 0; k < count; k++) {
-#pragma omp simd simdlen(ROUGH_LANES)
-        for (size_t i = 0; i < ROUGH_LANES; i++) {
+#pragma omp simd simdlen(KEY_LANES)
+        for (size_t i = 0; i < KEY_LANES; i++) {
             int32_t held = nearest[k][i];
 #pragma GCC unroll 4
-            for (size_t step = 0; step < ROUGH_STRIDE; step++) {
+            for (size_t step = 0; step < KEY_STRIDE; step++) {
                 const int32_t key = keys[step][i];
                 keys[step][i] = key > held ? key : held;
                 held = key < held ? key : held;
@@ -65,27 +65,27 @@ KERNEL void rough_sink(int32_t nearest[][ROUGH_LANES], size_t count,
 }
 
 /* The weighted means of the responses at the places of the nearest. */
-KERNEL void rough_estimate(int32_t nearest[][ROUGH_LANES], size_t neighbors, int32_t mask,
-                           const float *responses, float *estimates) {
-    float least[ROUGH_LANES], scale[ROUGH_LANES], sum[ROUGH_LANES], total[ROUGH_LANES];
+KERNEL void keys_estimate(int32_t nearest[][KEY_LANES], size_t neighbors, int32_t mask,
+                          const float *responses, float *estimates) {
+    float least[KEY_LANES], scale[KEY_LANES], sum[KEY_LANES], total[KEY_LANES];
 #pragma omp simd
-    for (size_t i = 0; i < ROUGH_LANES; i++) {
-        least[i] = rough_distance(nearest[0][i], mask);
+    for (size_t i = 0; i < KEY_LANES; i++) {
+        least[i] = key_distance(nearest[0][i], mask);
         scale[i] = 1 / (least[i] + 1e-20F);
         sum[i] = responses[nearest[0][i] & mask];
         total[i] = 1;
     }
     for (size_t k = 1; k < neighbors; k++) {
 #pragma omp simd
-        for (size_t i = 0; i < ROUGH_LANES; i++) {
+        for (size_t i = 0; i < KEY_LANES; i++) {
             const struct fraction decay =
-                simd_exp_fraction((least[i] - rough_distance(nearest[k][i], mask)) * scale[i]);
+                simd_exp_fraction((least[i] - key_distance(nearest[k][i], mask)) * scale[i]);
             const float weight = decay.above / decay.below;
             sum[i] += weight * responses[nearest[k][i] & mask];
             total[i] += weight;
         }
     }
 #pragma omp simd
-    for (size_t i = 0; i < ROUGH_LANES; i++)
+    for (size_t i = 0; i < KEY_LANES; i++)
         estimates[i] = sum[i] / total[i];
 }
