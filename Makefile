@@ -2,6 +2,7 @@
 # make demo          runs every pipeline on its sample; out/index.html links the reports
 # make test          runs the tests, also on a generic build under AddressSanitizer and UBSan
 # make test-cluster  runs sharded pipelines on a private Slurm and on GNU parallel
+# make test-ports    tests other builds: of OpenBLAS, by clang, and for aarch64; CASES= picks some
 # make validate      measures every error rate that the manual states; CASES= picks families
 # make lint          checks format, style and layers, and builds with warnings as errors
 # make fuzz          fuzzes each parser for FUZZ_SECONDS
@@ -9,8 +10,10 @@
 # make survey        times the tools and pipelines on inputs of many shapes and sizes; CASES= too
 # make install       copies everything to DESTDIR and PREFIX; make uninstall removes it
 # make dist, deb     pack the source, or a Debian package, into build/
+# make conda         packs a conda package into the channel build/conda, with rattler-build
 #
-# All but make, install, uninstall and dist first install the Debian packages that they lack.
+# All but make, install, uninstall and dist first try what they need, and install Debian's packages
+# for what does not work.
 
 BUILD = build
 PREFIX = /usr/local
@@ -24,8 +27,11 @@ LANGUAGE = -std=c17 -D_GNU_SOURCE -Ilib -fopenmp -ffp-contract=off -fno-math-err
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
            -Wformat=2 -Wvla -Wundef -Wwrite-strings
 # Each tool loads only the libraries that it calls. lib/num/blas.h says how OpenBLAS gets behind GSL.
-# libgomp is linked statically so that lib/cli/options.c can set its defaults before it starts.
-LIBRARIES = -l:libgomp.a -Wl,--as-needed -lcsv -lunistring -lopenblas -lgsl -lm
+# libgomp is linked statically so that lib/cli/threads.c can set its defaults before it starts, and
+# lib/num/blas.c says why omp_in_parallel is exported.
+OPENMP = $(if $(findstring clang,$(shell $(CC) --version)),-fopenmp,-l:libgomp.a)
+LIBRARIES = $(OPENMP) -Wl,--export-dynamic-symbol=omp_in_parallel@OMP_1.0 \
+            -Wl,--as-needed -lcsv -lunistring -lopenblas -lgsl -lm -ldl
 SANITIZE = -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 MAKEFLAGS += --no-print-directory --no-builtin-rules
@@ -46,7 +52,8 @@ SCRIPTS := pipelines/phasepipe .ci/run \
                                 $(folder)/*.sh $(folder)/*.ba[st][hs]))
 LIBRARY = $(BUILD)/libphasepipe.a
 
-.PHONY: all units demo test test-cluster validate lint tidy fuzz bench survey install uninstall dist deb clean
+.PHONY: all units demo test test-cluster test-ports validate lint tidy fuzz bench survey install uninstall dist deb conda \
+        clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 .DEFAULT_GOAL = all
@@ -105,7 +112,12 @@ test-cluster:
 	@$(MAKE) all
 	@tests/cluster/run.sh
 
-# clang's OpenMP calls another runtime, and the fuzzers need no threads.
+test-ports:
+	@tools/packaging/packages.sh build pipelines test ports
+	@$(MAKE) all
+	@tests/ports/run.sh $(BUILD) $(CASES)
+
+# The fuzzers need no threads.
 fuzz:
 	@tools/packaging/packages.sh build fuzz
 	@$(MAKE) --keep-going $(PARSERS:%=fuzz-%) BUILD=$(BUILD)/fuzzing CC=clang WARNINGS=-w \
@@ -154,6 +166,10 @@ deb:
 	@tools/packaging/packages.sh build deb
 	@$(MAKE) all
 	@tools/packaging/deb.sh $(BUILD) $(VERSION)
+
+conda: dist
+	@tools/packaging/packages.sh build
+	@tools/packaging/conda.sh $(BUILD) $(VERSION)
 
 clean:
 	rm -rf build

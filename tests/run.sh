@@ -11,7 +11,7 @@ files=()
 for name; do
     [[ -d tests/$name ]] && files+=(tests/"$name"/*.bats) || files+=("tests/$name.bats")
 done
-(($#)) || mapfile -t files < <(printf '%s\n' tests/*/*.bats | grep -v ^tests/cluster/)
+(($#)) || mapfile -t files < <(printf '%s\n' tests/*/*.bats | grep -vE '^tests/(cluster|ports)/')
 unset MAKEFLAGS MAKELEVEL MFLAGS
 export PHASEPIPE_REFERENCE
 PHASEPIPE_REFERENCE=$(readlink -m "${PHASEPIPE_REFERENCE:-../shared}")

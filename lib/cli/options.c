@@ -2,10 +2,10 @@
 
 #include "cli/manual.h"
 #include "cli/option_value.h"
+#include "cli/threads.h"
+#include "num/platform.h"
 
 #include <argp.h>
-#include <malloc.h>
-#include <omp.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -20,13 +20,6 @@ static struct option_spec table[MOST_OPTIONS];
 static bool given[MOST_OPTIONS];
 static size_t table_size;
 static const char *input_path;
-
-/* By default an OpenMP thread spins for milliseconds at each barrier. On busy cores that takes the
- * time of the very thread that it waits for, and makes t-SNE twenty times slower. */
-__attribute__((constructor(101))) static void limit_spinning(void) {
-    if (!getenv("OMP_WAIT_POLICY"))
-        setenv("GOMP_SPINCOUNT", "3000", 0);
-}
 
 static int key_of(size_t index) {
     return table[index].letter ? table[index].letter : FIRST_KEY + (int)index;
@@ -156,11 +149,8 @@ const char *cli_parse(int argc, char **argv, const struct about *about,
         if (sweep && sweep->text && !given[i])
             option_value_parse(&table[i], sweep->text);
     }
-    if (threads != UNSET)
-        omp_set_num_threads((int)threads);
-    /* Otherwise the memory of one job goes back to the system, and the next faults it in again. */
-    mallopt(M_MMAP_THRESHOLD, 3 << 20);
-    mallopt(M_TRIM_THRESHOLD, 16 << 20);
+    threads_choose(threads == UNSET ? 0 : threads);
+    platform_keep_freed_memory();
     signal(SIGPIPE, SIG_IGN); /* the writer sees EPIPE instead */
     return input_path;
 }
