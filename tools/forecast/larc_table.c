@@ -1,11 +1,10 @@
 #include "larc_table.h"
 
+#include "cli/save.h"
 #include "reservoir_columns.h"
 #include "schema/model_table.h"
 
-#include <errno.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #define FORMAT "larc/1"
@@ -43,9 +42,7 @@ void larc_table_save(const struct larc_table *table, const char *path) {
         output_flush(&text);
         return;
     }
-    FILE *file = fopen(path, "w");
-    if (!file || fwrite(text.buffer.bytes, text.buffer.size, 1, file) != 1 || fclose(file) != 0)
-        cli_fail("%s: %s", path, strerror(errno));
+    cli_save(path, text.buffer.bytes, text.buffer.size);
     free(text.buffer.bytes);
 }
 
