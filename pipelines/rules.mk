@@ -6,8 +6,11 @@
 # Text as one word of the shell.
 quote = '$(subst ','\'',$1)'
 
-# $(call input,FILE,SAMPLE) is the user's file, or else one of samples/.
-input = $(if $1,$(call quote,$(if $(filter -%,$(firstword $1)),./)$1),@samples/$2)
+# $(call input,FILE,SAMPLE) is the user's file, or else one of samples/. The file may be gzipped, a pipe
+# or a folder, and any number of stages may read it.
+input = $(if $1,$(call quote,$(call readable,$1)),@samples/$2)
+readable = $(if $(PHASEPIPE_CALLER),$(shell "$$PHASEPIPE_SHARE"/input.sh $(call quote,$1))$(if \
+    $(filter 0,$(.SHELLSTATUS)),,$(error $1 could not be read to its end)))
 
 # $(call option,NAME,VALUE) is nothing if the value is empty.
 option = $(if $2,--$1 $(call quote,$2))
@@ -53,16 +56,17 @@ stages := $(filter %.tsv %.csv %.txt %.svg,$(.VARIABLES))
 report.html = @report.sh @page.html
 stage = "$$PHASEPIPE_SHARE"/stage.sh
 
-# The plan has words such as a.tsv:b.tsv for "needs" and a.tsv=123 for a stage's key. A stage whose
-# key has changed needs FORCE. Settling that here keeps make -n and make -q truthful.
-plan := $(shell $(stage) plan $(foreach name,$(stages) report.html,$(name) $(call quote,$($(name)))))
+# The plan has words such as a.tsv:|b.tsv for "needs", and a.tsv:FORCE for a stage that must run.
+# Settling that here keeps make -n and make -q truthful.
+plan := $(shell $(stage) plan $(call quote,$(patsubst all,report.html,$(or $(MAKECMDGOALS),all))) \
+    $(foreach name,$(stages) report.html,$(name) $(call quote,$($(name)))))
 ifneq ($(.SHELLSTATUS),0)
-$(error the stages could not be planned)
+$(error nothing was run)
 endif
 
 all: report.html
-$(foreach need,$(plan),$(if $(findstring :,$(need)),$(eval $(need))))
+$(foreach rule,$(plan),$(eval $(rule)))
 
 $(stages) report.html:
-	@$(stage) run $@ $(call quote,$($@)) $(patsubst $@=%,%,$(filter $@=%,$(plan))) $(filter-out FORCE,$^)
+	@$(stage) run $@ $(call quote,$($@)) $|
 endif

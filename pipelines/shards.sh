@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# For stage.sh, in the output folder: shards.sh STEM COMMAND
+# For stage.sh, in the output folder: shards.sh STEM COMMAND [VARIABLE...]
 # Runs the command once per shard, with --shard I/N in place of {shard}, and writes the parts under
 # one header. Finished parts are kept as STEM.I, so after a failure only the others run again.
 set -euo pipefail
@@ -7,14 +7,18 @@ set -euo pipefail
 stem=$PWD/$1 count=$PHASEPIPE_SHARDS
 read -ra options <<<"${PHASEPIPE_RUNNER_OPTIONS-}"
 
-# The job carries its own environment, because a login on another host does not.
+# A login on another host has another environment. The job carries what finds programs and libraries or
+# changes how they read and write, and the variables that the command names. Those may be secret.
+carried='PATH|LD_LIBRARY_PATH|LANG|LC_.*|TZ|MLRRC|PHASEPIPE_(OUT|CALLER)|PYTHON.*|R_LIBS.*|JULIA_.*|CONDA_PREFIX|VIRTUAL_ENV'
+mapfile -t names < <(compgen -e | grep -xE "$carried")
+install -m 600 /dev/null "$stem.job"
 {
-    echo '#!/usr/bin/env bash'
-    declare -p PATH PHASEPIPE_OUT PHASEPIPE_CALLER stem count
+    echo 'unset LC_ALL'
+    declare -p "${names[@]}" "${@:3}" stem count
     # shellcheck disable=SC2016  # the job expands these
-    printf '%s\n' "command=${2@Q}" 'set -e' 'cd "$PHASEPIPE_CALLER"' \
+    printf '%s\n' "command=${2@Q}" 'set -e' 'cd "$PHASEPIPE_CALLER"' 'unset PHASEPIPE_PROGRESS' \
         'part=$stem.$1.$HOSTNAME.$$.part' \
-        'bash -e -o pipefail -c "${command//"{shard}"/"--shard $1/$count"}" </dev/null >"$part"' \
+        'bash -e -o pipefail -c "${command//"{shard}"/"--shard $1/$count"}" </dev/null >"$part" 2>"$stem.$1.notes"' \
         'mv "$part" "$stem.$1"'
 } >"$stem.job"
 
@@ -31,7 +35,10 @@ local) missing | xargs -r -n 1 bash "$stem.job" ;;
 slurm) missing | xargs -r -n 1 -P 256 srun --quiet --exact --nodes=1 --ntasks=1 --input=none \
     --job-name=phasepipe "${options[@]}" bash "$stem.job" ;;
 parallel) missing | parallel --quote "${options[@]}" bash "$stem.job" ;;
-esac >&2 || true
+esac >&7 2>&7 || true
+for ((shard = 1; shard <= count; shard++)); do
+    [[ ! -s $stem.$shard.notes ]] || printf '%s\n' "$(<"$stem.$shard.notes")"
+done | awk '!seen[$0]++' >&2
 
 failed=$(missing | paste -sd ' ')
 if [[ -n $failed ]]; then

@@ -1,10 +1,11 @@
 #include "cli/progress.h"
 
 #include "cli/message.h"
+#include "num/platform.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -12,6 +13,7 @@ enum { BAR_WIDTH = 30 };
 
 /* Guarded by the lock of stderr. */
 static double next_draw;
+static int screen;
 static bool on_terminal;
 static bool on_screen;
 
@@ -27,10 +29,13 @@ void progress_show(double share) {
     flockfile(stderr);
     if (next_draw == 0) {
         next_draw = seconds() + 1;
-        on_terminal = isatty(STDERR_FILENO);
+        /* A pipeline collects standard error, and passes the terminal on another descriptor. */
+        const char *passed = getenv("PHASEPIPE_PROGRESS");
+        screen = passed ? (int)strtol(passed, NULL, 10) : STDERR_FILENO;
+        on_terminal = isatty(screen);
     }
     if (on_terminal && seconds() >= next_draw) {
-        fprintf(stderr, "\r%s [%-*.*s] %3.0f%%\033[K\r", program_invocation_short_name, BAR_WIDTH,
+        dprintf(screen, "\r%s [%-*.*s] %3.0f%%\033[K\r", PLATFORM_PROGRAM, BAR_WIDTH,
                 (int)(share * BAR_WIDTH), "##############################", 100 * share);
         next_draw = seconds() + 0.1;
         on_screen = true;
@@ -45,7 +50,7 @@ void progress_hide(void) {
 void progress_erase(void) {
     flockfile(stderr);
     if (on_screen)
-        fputs("\033[K", stderr);
+        dprintf(screen, "\033[K");
     on_screen = false;
     funlockfile(stderr);
 }

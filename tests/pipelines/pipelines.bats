@@ -62,6 +62,191 @@ END
     equal "$(cat first.txt)" mine
 }
 
+@test "a file that someone else wrote or changed is never replaced" {
+    toy
+    phasepipe toy OUT=o
+    cp o/second.txt made
+    refuses 2 "o/second.txt is an input" phasepipe toy INPUT=o/second.txt OUT=o
+    cmp o/second.txt made
+    echo mine >o/second.txt
+    touch -d 2001-01-01 o/second.txt
+    refuses 2 "o/second.txt is an input" phasepipe toy INPUT=o/second.txt OUT=o
+    refuses 2 "o/second.txt has been changed" phasepipe toy OUT=o STEP=rev
+    echo two >in.txt
+    phasepipe toy OUT=o first.txt
+    equal "$(<o/second.txt)" mine
+
+    run -2 phasepipe toy OUT=p INPUT=absent.txt
+    echo mine >p/first.txt
+    refuses 2 "p/first.txt was not made here" phasepipe toy OUT=p
+    run -2 phasepipe toy OUT=q 'STEP=cat; echo mine >q/second.txt'
+    equal "$(cat p/first.txt q/second.txt | xargs)" "mine mine"
+}
+
+@test "a folder of version 0.1.0 is taken over, but for the files changed since" {
+    toy
+    mkdir -p o/.stages
+    echo old | tee o/first.txt o/second.txt o/.stages/{first,second}.txt.key
+    touch o/.stages/first.txt.key
+    touch -d 2001-01-01 o/.stages/second.txt.key
+    phasepipe toy OUT=o first.txt
+    refuses 2 "o/second.txt was not made here" phasepipe toy OUT=o
+    equal "$(cat o/{first,second}.txt | xargs)" "one old"
+}
+
+# A step that says when it has started, and goes on when the file "go" is there.
+held_step() {
+    echo 'echo $$ >started; until [ -e go ]; do sleep 0.05; done; cat' >held.sh
+    "$@" 'STEP=sh held.sh' 3>&- &
+    launcher=$!
+    timeout 60 sh -c 'until [ -s started ]; do sleep 0.05; done'
+}
+
+@test "a second run in a folder is refused, and runs that race get their own results" {
+    toy
+    echo two >other.txt
+    held_step phasepipe toy
+    refuses 2 "another run is using out/toy" phasepipe toy INPUT=other.txt
+    touch go
+    wait "$launcher"
+    equal "$(<out/toy/second.txt)" one
+
+    for _ in 1 2 3; do
+        for name in in other; do
+            phasepipe toy "INPUT=$name.txt" "STEP=tee -a $name.seen" 3>&- &
+        done
+        wait
+    done
+    equal "$(sort -u in.seen) $(sort -u other.seen)" "one two"
+}
+
+@test "killing the launcher stops everything, and frees the folder" {
+    toy
+    for signal in TERM HUP; do
+        rm -f started
+        held_step phasepipe toy
+        kill "-$signal" "$launcher"
+        wait "$launcher" || status=$?
+        equal "$(kill -l "$status")" "$signal"
+        timeout 60 sh -c "while grep -qs '^State:.[^Z]' /proc/$(<started)/status; do sleep 0.05; done"
+        equal "$(ls out/toy)" first.txt
+    done
+    rm started
+    held_step phasepipe toy
+    kill -KILL "$launcher"
+    touch go
+    flock out/toy/.stages/lock true
+    [[ ! -e out/toy/report.html ]]
+}
+
+# shellcheck disable=SC2016  # the stage expands these
+@test "a file is tracked however the command spells it, and so is a variable" {
+    toy
+    export HOME=$PWD WHERE=$PWD
+    for step in 'echo --immune @my.sh' 'sh $PWD/my.sh' 'sh "$HOME"/my.sh' 'sh "${WHERE}/my.sh"' 'sh ~/my.sh' \
+        'sh $(pwd)/my.sh' 'sh m*.sh' "sh -c 'sh my.sh'" 'echo --files=in.txt,my.sh'; do
+        echo cat >my.sh
+        phasepipe toy "STEP=$step" second.txt
+        phasepipe toy "STEP=$step" second.txt -q
+        echo rev >my.sh
+        run -1 phasepipe toy "STEP=$step" second.txt -q
+    done
+    SEED=1 phasepipe toy 'STEP=echo $SEED'
+    SEED=2 phasepipe toy 'STEP=echo $SEED'
+    equal "$(<out/toy/second.txt)" 2
+}
+
+@test "what a run no longer makes is removed, but not what was asked for by name" {
+    toy
+    sed -i 's/^second.txt.*/&\nextra.txt = rev @first.txt\naside.txt = echo aside/' toy/Makefile
+    phasepipe toy 'STEP=cat @extra.txt'
+    phasepipe toy aside.txt # leaves the rest, though STEP differs
+    run -2 phasepipe toy INPUT=absent.txt
+    equal "$(echo out/toy/*)" "$(echo out/toy/{aside,extra,second}.txt)"
+    phasepipe toy 'STEP=cat @extra.txt'
+    phasepipe toy
+    equal "$(echo out/toy/*)" "$(echo out/toy/{aside.txt,first.txt,report.html,second.txt})"
+    echo two >in.txt
+    phasepipe toy first.txt
+    equal "$(echo out/toy/*)" "$(echo out/toy/{aside,first}.txt)"
+}
+
+@test "notes reach the report and a cached run, once, also from shards" {
+    toy
+    step='STEP=echo "counted <16> days" >&2; echo {shard}'
+    for shards in 1 3; do
+        phasepipe toy "$step" SHARDS=$shards OUT=$shards
+        equal "$(grep -c '<dd>counted &lt;16&gt; days' $shards/report.html)" 1
+        equal "$(phasepipe toy "$step" OUT=$shards 2>&1 >/dev/null)" "counted <16> days"
+    done
+    phasepipe toy OUT=1
+    run -1 grep 'Notes from' 1/report.html
+}
+
+@test "an input may be gzipped, standard input, a pipe or a folder, and keeps its name" {
+    toy
+    # shellcheck disable=SC2016
+    sed -i 's/^second.txt = .*/second.txt = $(STEP) @first.txt $(call input,$(INPUT),)/' toy/Makefile
+    echo packed | gzip >'my data.gz'
+    phasepipe toy 'INPUT=my data.gz'
+    equal "$(xargs <out/toy/second.txt)" "packed packed"
+    grep -q "cat 'my data.gz'" out/toy/report.html
+    equal "$(stages_run toy 'INPUT=my data.gz')" ""
+    echo piped | phasepipe toy INPUT=/dev/stdin
+    equal "$(xargs <out/toy/second.txt)" "piped piped"
+    phasepipe toy INPUT=/dev/stdin <in.txt
+    equal "$(xargs <out/toy/second.txt)" "one one"
+    phasepipe toy INPUT=<(cat 'my data.gz')
+    equal "$(xargs <out/toy/second.txt)" "packed packed"
+    [[ ! -e out/toy/.stages/inputs ]]
+
+    head -c 20 'my data.gz' >cut.gz
+    refuses 2 "cut.gz could not be read to its end" phasepipe toy INPUT=cut.gz
+    run -2 phasepipe forecast 'INPUT=my data.gz'
+    [[ $output == *"covid-clean: my data.gz"* && $output != *.stages* ]]
+
+    sed -i 's/^first.txt = cat/first.txt = ls/' toy/Makefile
+    mkdir folder
+    phasepipe toy INPUT=folder first.txt
+    phasepipe toy INPUT=folder first.txt -q
+    touch folder/new
+    phasepipe toy INPUT=folder first.txt
+    equal "$(<out/toy/first.txt)" new
+}
+
+@test "the user's settings of Miller and gnuplot change nothing" {
+    toy
+    echo '--ofmt %.2f' >.mlrrc
+    echo 'print "read"; exit status 1' >.gnuplot
+    echo 'plot 1' >toy/line.gp
+    tsv x 1 >in.txt
+    # shellcheck disable=SC2016
+    HOME=$PWD phasepipe toy 'STEP=mlr --tsv put "\$x /= 8"; @plot.sh @line.gp @first.txt'
+    equal "$(sed -n 2p out/toy/second.txt)" 0.125
+}
+
+@test "a shard's job carries its environment, and no more" {
+    toy
+    mkdir bin
+    # shellcheck disable=SC2016  # in place of srun, a login that has no environment
+    printf '%s\n' '#!/bin/bash' 'exec env -i /bin/bash "${@: -2}"' >bin/srun
+    chmod +x bin/srun
+    # shellcheck disable=SC2016
+    PATH=$PWD/bin:$PATH LD_LIBRARY_PATH=/modules NAMED=yes OTHER=no phasepipe toy RUNNER=slurm \
+        'STEP=: {shard} $NAMED; env'
+    equal "$(grep -E '^(LD_LIBRARY_PATH|LC_NUMERIC|NAMED|OTHER)=' out/toy/second.txt | LC_ALL=C sort | xargs)" \
+        "LC_NUMERIC=C LD_LIBRARY_PATH=/modules NAMED=yes"
+}
+
+@test "a run that fails names a program that is too old" {
+    toy
+    mkdir bin
+    printf '%s\n' '#!/bin/sh' 'echo mlr 6.0.0; exit 1' >bin/mlr
+    chmod +x bin/mlr
+    PATH=$PWD/bin:$PATH run -2 phasepipe toy STEP=mlr
+    [[ $output == *"Miller 6.0.0 is too old; the pipelines need 6.6 or later"* ]]
+}
+
 @test "stages read and write decimal points in a locale of decimal commas" {
     toy
     echo 0.25 >in.txt
