@@ -1,4 +1,5 @@
 #include "schema/population_table.h"
+#include "schema/running_totals.h"
 #include "schema/series_table.h"
 #include "table/date.h"
 #include "table/jobs.h"
@@ -60,6 +61,7 @@ int main(int argc, char **argv) {
                     "Table of region and population (required)"),
         OPTION_REAL("per-head", &task.per_head, 0, 1e9, "Cases a head to pass"),
         OPTION_TEXT("day-zero", &day_zero, "DATE", "Write days since this date, in place of dates"),
+        OPTION_INCIDENT,
         COUNT_OPTIONS(&columns),
         OPTION_SHARD(&shard),
         OPTIONS_END};
@@ -67,7 +69,10 @@ int main(int argc, char **argv) {
     if (!population_path)
         cli_misuse("--population FILE is required");
 
-    task.series = series_table_read_one(table_open(path), columns);
+    struct table *table = table_open(path);
+    running_totals_refuse_layout(table);
+    task.series = series_table_read_one(table, columns);
+    running_totals_refuse(table, *task.series.names, task.series.items, task.series.groups.count);
     if (task.series.groups.key_count != 1)
         table_fail_header(task.series.table, "name the one column of regions with --by");
     task.zero = day_zero ? time_option("day-zero", day_zero, task.series.clock.is_date) : 0;
