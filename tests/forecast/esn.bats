@@ -110,3 +110,13 @@ END
     expect overall .173 .314
     equal "$(column origins scores.tsv | tail -n 1)" 10251
 }
+
+@test "a long seed that a spreadsheet has shortened is refused as damaged" {
+    sample
+    esn-train --nodes 50 --seed 20270102174358 cases.tsv >models.tsv
+    equal "$(esn-predict models.tsv | wc -l)" 29
+    sed 's/20270102174358/2.02701E+13/' models.tsv >saved.tsv
+    run -1 esn-predict saved.tsv
+    [[ $output == *"saved.tsv:2: column 'seed': the model is damaged"* ]]
+    refuses 1 "a spreadsheet shortens" larc-embed saved.tsv
+}

@@ -3,6 +3,7 @@
 #include "schema/model_table.h"
 
 #include <float.h>
+#include <math.h>
 
 /* The numbers that a forecast needs, with their limits. All but the step make the reservoir. */
 enum { STEP, NODES, DEGREE, RADIUS, INPUT_SCALE, BIAS, LEAK, SEED, SCALE };
@@ -18,6 +19,10 @@ static const struct {
                                 {"leak", 0, 1},
                                 {"seed", 0, 0x1p53},
                                 {"scale", 0, DBL_MAX}};
+
+/* A spreadsheet may save a seed of this size as 2.02701E+13. Smaller ones are spared the check,
+ * which takes as long as a forecast. */
+static const size_t SHORTENED_SEED = 100000000;
 
 void put_reservoir_names(struct output *output) {
     for (size_t i = 0; i < RESERVOIR_COLUMNS; i++)
@@ -43,6 +48,20 @@ void reservoir_columns_check(const struct reservoir_columns *columns, const stru
                              size_t row) {
     for (size_t i = 0; i < RESERVOIR_COLUMNS; i++)
         model_read_number(table, columns->items[i], row, numbers[i].low, numbers[i].high);
+    const struct reservoir_design design = reservoir_columns_design(columns, row, 1);
+    if (design.seed < SHORTENED_SEED ||
+        (row > 0 && columns->items[SEED]->numbers[row - 1] == (double)design.seed))
+        return;
+    struct reservoir_design unscaled = design;
+    unscaled.scale = NAN;
+    struct reservoir reservoir;
+    cli_check(reservoir_create(&unscaled, &reservoir));
+    if (fabs(reservoir.design.scale - design.scale) > 1e-4 * design.scale)
+        table_fail(
+            table, row, columns->items[SEED],
+            "the model is damaged: this seed does not give the reservoir that 'scale' "
+            "describes; a spreadsheet shortens long numbers, so use the file as it was written");
+    reservoir_free(&reservoir);
 }
 
 static double number(const struct reservoir_columns *columns, size_t row, size_t index) {

@@ -16,7 +16,8 @@ struct reservoir_columns {
 
 struct reservoir_columns reservoir_columns_ask(struct table *table);
 
-/* Fails unless the row's numbers are within their limits. Call it before the other two. */
+/* Fails unless the row's numbers are within their limits, and a long seed fits the scale. Call it
+ * before the other two. */
 void reservoir_columns_check(const struct reservoir_columns *columns, const struct table *table,
                              size_t row);
 double reservoir_columns_step(const struct reservoir_columns *columns, size_t row);
