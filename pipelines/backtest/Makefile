@@ -29,15 +29,15 @@ paper = $(filter paper,$(SIZE))
 published = $(call input,$(INPUT),cases.tsv)
 simulated = <(gen-cases --regions 51 --days 257)
 score = forecast-score -q --truth @cases.tsv
-reservoir = covid-transform $1 | $(TRAIN) $2 {origins} {shard} | esn-predict {horizon} \
-    | covid-transform --invert --history @cases.tsv
+reservoir = covid-transform -q $1 | $(TRAIN) $2 {origins} {shard} | esn-predict {horizon} \
+    | covid-transform -q --invert --history @cases.tsv
 
 # The command of each kind of stage, for the setting $1.
 forget    = $(call forecast,$(call reservoir,--window 1,--train all --forget $1),$(FORGET_ORIGINS)) | $(score)
 average   = $(call forecast,$(call reservoir,--method average --window $1),$(ORIGINS)) | $(score)
 local     = $(call forecast,$(call reservoir,--method local --window $1),$(ORIGINS)) | $(score)
-linear    = $(call forecast,trend-predict --method linear --allow-negative --points $1,$(ORIGINS)) | $(score)
-quadratic = $(call forecast,trend-predict --method quadratic --allow-negative --points $1,$(ORIGINS)) | $(score)
+linear    = $(call forecast,trend-predict -q --method linear --allow-negative --points $1,$(ORIGINS)) | $(score)
+quadratic = $(call forecast,trend-predict -q --method quadratic --allow-negative --points $1,$(ORIGINS)) | $(score)
 
 # A stage per setting, such as local-6.tsv. The thesis's two choices are always among them.
 settings = $(sort $(FORGET:%=forget-%) $(WINDOWS:%=average-%) $(WINDOWS:%=local-%) local-6 \
@@ -53,6 +53,7 @@ best.tsv    = $(MLR) filter '$$region == "overall" && is_numeric($$nmae)' then s
     then head -n 1 -g method then cut -o -f method,setting,forecasts,cumulative_error,nmae \
     @sweeps.tsv
 regions.tsv = $(MLR) put -q -f @regions.mlr @sweeps.tsv
+read.txt    = $(MLR) put -q -f @counts-read.mlr @cases.tsv
 finding.txt = $(MLR) put -q -f @finding.mlr @regions.tsv
 
 forget.svg  = @plot.sh @sweep.gp @panels.tsv forget 'forgetting factor'

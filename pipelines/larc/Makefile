@@ -15,7 +15,7 @@ TRAIN = esn-train --train 40$(call sized, --nodes 100,)
 EMBED = larc-embed
 ## The forecaster, which gets --library and --points.
 PREDICT = larc-predict
-## Points that LARC and the line see.
+## Points that LARC, the mean and the line see.
 POINTS = 5
 ## Origins of the members on the map.
 MAP = $(call sized,all,2020-05-20:2021-02-14)
@@ -36,9 +36,11 @@ simulated = <(gen-cases --regions 2 --days 360)
 library_origins = --origins $(if $(LIBRARY),$(call quote,$(LIBRARY)),$$(head -n 1 @split.txt))
 origins = --origins $(if $(ORIGINS),$(call quote,$(ORIGINS)),$$(tail -n 1 @split.txt))
 horizon = $(call option,horizon,$(HORIZON))
-counts = covid-transform --invert --history @cases.tsv
-larc = $(PREDICT) --library @library.tsv --points $(POINTS) $(origins) $(horizon)
-methods = larc nearest line reservoir
+counts = covid-transform -q --invert --history @cases.tsv
+# Series that are too short leave an empty library, and then a table without forecasts.
+larc = if [[ -s @library.tsv ]]; then $(PREDICT) --library @library.tsv --points $(POINTS) $(origins) \
+    $(horizon) $1 @growth.tsv | $(counts); else head -n 1 @line.tsv; fi
+methods = larc nearest mean line reservoir
 
 clean.tsv   = $(CLEAN) $(if $(INPUT),$(published),$(call sized,$(published),$(simulated)))
 regions.tsv = $(MLR) stats1 -a sum -f cases -g region then sort -nr cases_sum \
@@ -51,18 +53,21 @@ codes.tsv    = $(TRAIN) --origins $(call quote,$(MAP)) @growth.tsv | $(EMBED)
 map.tsv      = PERIODS=$(call quote,$(PERIODS)) $(MLR) join -f @regions.tsv -j region then put -q -f @map.mlr @codes.tsv
 clusters.tsv = $(MLR) cut -x -f region,span @map.tsv | awk -f @clusters.awk
 
-library.tsv   = $(TRAIN) $(library_origins) @growth.tsv | $(EMBED) --save -
-larc.tsv      = $(larc) @growth.tsv | $(counts)
-nearest.tsv   = $(larc) --method nearest @growth.tsv | $(counts)
-line.tsv      = trend-predict --points $(POINTS) $(origins) $(horizon) @cases.tsv
+members.tsv   = $(TRAIN) $(library_origins) @growth.tsv
+library.tsv   = (($$(wc -l < @members.tsv) < 2)) || $(EMBED) --save - @members.tsv
+larc.tsv      = $(call larc,)
+nearest.tsv   = $(call larc,--method nearest)
+mean.tsv      = trend-predict -q --method flat --points $(POINTS) $(origins) $(horizon) @cases.tsv
+line.tsv      = trend-predict -q --points $(POINTS) $(origins) $(horizon) @cases.tsv
 reservoir.tsv = esn-train $(origins) @growth.tsv | esn-predict $(horizon) | $(counts)
 
 $(foreach method,$(methods),$(eval \
     scores-$(method).tsv = forecast-score -q --truth @cases.tsv --summary --baseline @line.tsv @$(method).tsv))
 errors.tsv  = $(MLR) put -q -s methods='$(methods)' -f @errors.mlr $(methods:%=@scores-%.tsv)
+read.txt    = $(MLR) put -q -f @counts-read.mlr @cases.tsv
 finding.txt = $(MLR) put -q -s points=$(POINTS) -f @finding.mlr @errors.tsv
 curves.tsv  = $(MLR) join -f @regions.tsv -j region \
-    then put -q -f @curves.mlr @larc.tsv @line.tsv @reservoir.tsv @cases.tsv
+    then put -q -f @curves.mlr @larc.tsv @mean.tsv @line.tsv @reservoir.tsv @cases.tsv
 
 periods.svg   = @plot.sh @map.gp @map.tsv period span
 regions.svg   = @plot.sh @map.gp @map.tsv number region

@@ -1,4 +1,4 @@
-# A panel per region: the data, and the forecasts of three methods.
+# A panel per region: the data, and the forecasts of four methods.
 array region[4]; array top[4] = [0, 0, 0, 0]
 stats ARG1 using (p = int(column("panel")), region[p] = strcol("region"), \
     strcol("kind") eq "data" && known("cases") && column("cases") >= top[p] ? top[p] = column("cases") + 1 : 0, p) nooutput
@@ -20,6 +20,7 @@ do for [p = 1:panels] {
     set yrange [0:1.4 * top[p]]
     plot ARG1 using (date("date")):(cell("data")) with lines linecolor rgb grey linewidth 3 title "reported", \
          "" using (date("date")):(cell("line")) with lines linetype 5 linewidth 1.3 title "line", \
+         "" using (date("date")):(cell("mean")) with lines linetype 3 linewidth 1.3 title "mean", \
          "" using (date("date")):(cell("reservoir")) with lines linetype 1 linewidth 1.3 title "21-day reservoir", \
          "" using (date("date")):(cell("larc")) with lines linetype 2 title "LARC"
 }
