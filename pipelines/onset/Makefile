@@ -4,8 +4,8 @@
 ## An edge list with a column of times or, with CASES, without. Empty: synthetic timed links.
 INPUT =
 ## A command that filters it on the way in, from standard input.
-PREPARE = cat
-## Options for reading it, such as '--no-header' or '--source a --target b'.
+PREPARE =
+## Options of graph-import for reading it, such as '--no-header' or '--source a --target b'.
 READ =
 ## Its column of times, if that is not called time, day or date.
 TIME =
@@ -35,18 +35,19 @@ endif
 
 synthetic = gen-graph --model powerlaw --nodes 3000 --exponent 3 --min-degree 2 \
     | $(MLR) --seed 1 put '$$time = urandint(1, 400)'
+read = graph-import $(READ) $(call option,time,$(TIME))
 from = $(if $(FROM),$(call option,from,$(FROM)),$(if $(CASES),--from $$(cat @start.txt)))
-times = $(if $(CASES),--node-times @node-times.tsv,$(call option,time,$(TIME)))
-percolate = time-percolate $(READ) $(times) $(from) $(call option,to,$(TO))
+imported = $(if $(PREPARE),< $(call input,$(INPUT)) $(PREPARE) | $(read),$(read) $(call input,$(INPUT)))
+percolate = time-percolate $(if $(CASES),--node-times @node-times.tsv) $(from) $(call option,to,$(TO))
 
-links.tsv      = $(if $(INPUT),< $(call input,$(INPUT)) $(PREPARE),$(synthetic))
+links.tsv      = $(if $(INPUT),$(imported),$(synthetic))
 cases.tsv      = $(CLEAN) $(call input,$(CASES))
 start.txt      = $(MLR) --headerless-csv-output sort -f date then head -n 1 then cut -f date @cases.tsv
 node-times.tsv = covid-onset --per-head $(PER_HEAD) --population $(call input,$(POPULATION)) @cases.tsv
 
 sizes.tsv  = $(percolate) @links.tsv
 events.tsv = $(percolate) -q --summary @links.tsv
-core.tsv   = onion-decompose -q $(READ) @links.tsv | $(one_graph) | onion-sample --size $(BIN_SIZE) --first 1
+core.tsv   = onion-decompose -q @links.tsv | $(one_graph) | onion-sample --size $(BIN_SIZE) --first 1
 states.tsv = $(percolate) -q --bins @core.tsv @links.tsv
 
 confusion.tsv = confusion-score @states.tsv

@@ -1,9 +1,9 @@
 # Find where a network percolates, and which few nodes are enough to see it.
 # Family: graph
 
-## An edge list. Empty: the output of GRAPH.
+## A network: an edge list, or any format that graph-import reads. Empty: the output of GRAPH.
 INPUT =
-## Options for reading it, such as '--no-header' or '--source a --target b'.
+## Options of graph-import for reading it, such as '--no-header' or '--source a --target b'.
 READ =
 ## The graph to use without INPUT.
 GRAPH = gen-graph --model powerlaw --nodes 1000
@@ -23,27 +23,26 @@ SEED = 1
 ## sample, or paper for every bin of a graph of 1,000 nodes.
 SIZE = sample
 
-graph = $(READ) $(if $(INPUT),$(call input,$(INPUT)),@graph.tsv)
 sample = onion-sample --size $(BIN_SIZE) --full
 percolate = bond-percolate -q --seed $(SEED)
 
-graph.tsv     = $(GRAPH)
-onion.tsv     = onion-decompose $(graph) | $(one_graph)
-spectrum.tsv  = onion-decompose -q --summary $(graph)
-sizes.tsv     = $(percolate) --steps 1001 $(graph)
-threshold.tsv = $(percolate) --summary $(graph) | $(one_graph)
+graph.tsv     = $(if $(INPUT),graph-import $(READ) $(call input,$(INPUT)),$(GRAPH))
+onion.tsv     = onion-decompose @graph.tsv | $(one_graph)
+spectrum.tsv  = onion-decompose -q --summary @graph.tsv
+sizes.tsv     = $(percolate) --steps 1001 @graph.tsv
+threshold.tsv = $(percolate) --summary @graph.tsv | $(one_graph)
 
 bins.tsv            = $(sample) --spread $(BINS) @onion.tsv
 random-bins.tsv     = $(sample) --random --seed $(SEED) --first 10 @onion.tsv
-states.tsv          = $(percolate) --steps $(STEPS) --bins @bins.tsv $(graph)
-random-states.tsv   = $(percolate) --steps $(STEPS) --bins @random-bins.tsv $(graph)
+states.tsv          = $(percolate) --steps $(STEPS) --bins @bins.tsv @graph.tsv
+random-states.tsv   = $(percolate) --steps $(STEPS) --bins @random-bins.tsv @graph.tsv
 clusters.tsv        = < @states.tsv $(CLUSTER)
 accuracy.tsv        = cluster-score @clusters.tsv
 random-accuracy.tsv = < @random-states.tsv $(CLUSTER) | cluster-score
 rows-accuracy.tsv   = tsne-kmeans --cluster-on rows @states.tsv | cluster-score
 
 chosen-bins.tsv   = $(MLR) put -q -f @choose.mlr @accuracy.tsv @bins.tsv @random-bins.tsv
-chosen-states.tsv = $(percolate) --steps $(CONFUSION_STEPS) --bins @chosen-bins.tsv $(graph)
+chosen-states.tsv = $(percolate) --steps $(CONFUSION_STEPS) --bins @chosen-bins.tsv @graph.tsv
 confusion.tsv     = confusion-score --seed $(SEED) {shard} @chosen-states.tsv
 estimates.tsv     = confusion-score --seed $(SEED) --summary {shard} @chosen-states.tsv
 
