@@ -1,7 +1,7 @@
 /* Lanczos's process, which needs the root of the steps of power iteration and does not oscillate on
  * bipartite graphs. Started from a constant vector, the first entry of the small problem's
  * eigenvector is the overlap with that constant. The variance needs no more, so no basis is kept.
- */
+ * The vector itself costs a second pass. */
 #include "graph/eigenvector.h"
 
 #include "num/blas.h"
@@ -80,7 +80,30 @@ static double estimate(const double *alphas, const double *betas, int order, dou
     return cblas_ddot(order - 1, vector + 1, 1, vector + 1, 1);
 }
 
-enum status eigenvector_variance(const struct graph *graph, double *variance) {
+/* Runs the steps again, and adds up their vectors with the small problem's `weights`. `numbers` has
+ * room for two vectors. */
+static void assemble(const struct graph *graph, const double *weights, size_t order,
+                     double *numbers, double *entries) {
+    const int nodes = (int)graph->nodes;
+    struct step step = {graph, numbers, numbers + nodes, 1, 1, 0};
+    for (int node = 0; node < nodes; node++) {
+        numbers[node] = 1 / sqrt(nodes);
+        step.other[node] = entries[node] = 0;
+    }
+    for (size_t k = 0; k < order; k++) {
+        cblas_daxpy(nodes, weights[k] / step.length, step.current, 1, entries, 1);
+        double alpha;
+        double beta;
+        advance(step, &alpha, &beta);
+        step =
+            (struct step){graph, step.other, numbers + k % 2 * (size_t)nodes, beta, step.length, 0};
+    }
+    for (int node = 0; node < nodes; node++)
+        entries[node] = fabs(entries[node]);
+}
+
+/* `entries` may be NULL. */
+static enum status solve(const struct graph *graph, double *variance, double *entries) {
     *variance = NAN;
     if (graph_arcs(graph) == 0)
         return STATUS_OK;
@@ -116,6 +139,8 @@ enum status eigenvector_variance(const struct graph *graph, double *variance) {
                 estimate(alphas, betas, (int)step + 1, betas + most, indices, &residual);
             *variance = residual <= tolerance ? share / nodes : NAN;
             next_check = step + 1 + step / 32;
+            if (entries && !isnan(*variance))
+                assemble(graph, betas + most + 3 * (step + 1), step + 1, numbers, entries);
         }
         double *const next = other;
         other = current;
@@ -124,4 +149,14 @@ enum status eigenvector_variance(const struct graph *graph, double *variance) {
     free(numbers);
     free(indices);
     return STATUS_OK;
+}
+
+enum status eigenvector_variance(const struct graph *graph, double *variance) {
+    return solve(graph, variance, NULL);
+}
+
+enum status eigenvector_entries(const struct graph *graph, double *entries) {
+    double variance;
+    const enum status status = solve(graph, &variance, entries);
+    return status == STATUS_OK && isnan(variance) ? STATUS_NO_CONVERGENCE : status;
 }
