@@ -1,8 +1,11 @@
 #include "cli/manual.h"
 
+#include "cli/list.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
 
 /* Writes text for roff, in which an empty line starts a paragraph. */
 static void print_text(const char *text, size_t size) {

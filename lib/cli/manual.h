@@ -1,7 +1,7 @@
 /* Private to lib/cli: a tool's man page and bash completion, made from its option table. */
 #pragma once
 
-#include "cli/options.h"
+#include "cli/option_spec.h"
 
 /* Both write to standard output. `helps` holds each option's text, with its default. */
 void manual_print_page(const struct about *about, const struct option_spec *options,

@@ -1,5 +1,9 @@
 #include "cli/option_value.h"
 
+#include "cli/list.h"
+#include "cli/memory.h"
+
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>

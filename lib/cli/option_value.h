@@ -1,7 +1,7 @@
 /* Private to lib/cli: the value of one option, to and from text. */
 #pragma once
 
-#include "cli/options.h"
+#include "cli/option_spec.h"
 
 /* Stores the value that `text` spells, or exits as bad usage. */
 void option_value_parse(const struct option_spec *option, const char *text);

@@ -2,6 +2,7 @@
 
 #include "cli/manual.h"
 #include "cli/option_value.h"
+#include "cli/progress.h"
 #include "cli/threads.h"
 #include "num/platform.h"
 
@@ -12,12 +13,11 @@
 
 #define VERSION "0.1.0"
 
-enum { FIRST_KEY = 256, MOST_OPTIONS = 64 };
-
-const char *cli_date_format;
+enum { FIRST_KEY = 256, MOST_OPTIONS = 96 };
 
 static struct option_spec table[MOST_OPTIONS];
 static bool given[MOST_OPTIONS];
+static const char *texts[MOST_OPTIONS];
 static size_t table_size;
 static const char *input_path;
 
@@ -36,7 +36,8 @@ static error_t take(int key, char *text, struct argp_state *state) {
     }
     for (size_t i = 0; i < table_size; i++)
         if (key == key_of(i)) {
-            option_value_parse(&table[i], text);
+            texts[i] = table[i].adds_up && given[i] ? cli_format("%s,%s", texts[i], text) : text;
+            option_value_parse(&table[i], texts[i]);
             given[i] = true;
             return 0;
         }
@@ -72,15 +73,22 @@ static void print_for_installation(const char *what, const struct about *about,
     exit(fflush(stdout) == 0 ? 0 : 1);
 }
 
-static bool has_option(const char *name) {
+/* Its place in the table, or the free place after them. */
+static size_t find_option(const char *name) {
     size_t i = 0;
     while (i < table_size && strcmp(table[i].name, name) != 0)
         i++;
-    return i < table_size;
+    return i;
+}
+
+static bool has_option(const char *name) {
+    return find_option(name) < table_size;
 }
 
 static void add_options(const struct option_spec *options) {
-    for (; options->name && table_size < MOST_OPTIONS; options++) {
+    for (; options->name && table_size + 1 < MOST_OPTIONS; options++) {
+        if (has_option(options->name))
+            continue;
         table[table_size] = *options;
         if (options->kind == OPTION_KIND_DRAW && options->whole)
             table[table_size].argument = "N";
@@ -94,10 +102,23 @@ const char *cli_parse(int argc, char **argv, const struct about *about,
     static bool help;
     static bool usage;
     static bool version;
+    /* The reader asks for these by name. */
+    static const char *text;
+    static bool flag;
+    static int choice = -1;
+    static const char *const weeks[] = {"iso", "mmwr", NULL};
+    static const char *const marks[] = {"point", "comma", NULL};
     const struct option_spec reading[] = {
-        OPTION_TEXT("date-format", &cli_date_format, "ORDER",
+        OPTION_TEXT("missing", &text, "CODES",
+                    "Further spellings of a missing value, such as -999,?", .adds_up = true),
+        OPTION_TEXT("date-format", &text, "ORDER",
                     "How to read dates such as 01/02/03: dmy, mdy or ymd (default: as the other "
                     "dates of the column show)"),
+        OPTION_CHOICE("weeks", &choice, weeks,
+                      "How weeks are numbered, if the file does not show it"),
+        OPTION_CHOICE("decimal", &choice, marks, "The decimal mark, if the file does not show it"),
+        OPTION_FLAG("header", &flag, "The first row names the columns, though it looks like data"),
+        OPTION_FLAG("no-header", &flag, "The first row is data; the columns are called 1, 2, ..."),
         OPTIONS_END};
     const struct option_spec common[] = {
         OPTION_COUNT("threads", &threads, 1, 1024, "Threads (default: all available cores)",
@@ -151,15 +172,23 @@ const char *cli_parse(int argc, char **argv, const struct about *about,
     }
     threads_choose(threads == UNSET ? 0 : threads);
     platform_keep_freed_memory();
+    cli_exclude("header", "no-header");
+    if (cli_quiet)
+        progress_hide();
     signal(SIGPIPE, SIG_IGN); /* the writer sees EPIPE instead */
     return input_path;
 }
 
 bool cli_given(const char *name) {
-    for (size_t i = 0; i < table_size; i++)
-        if (strcmp(table[i].name, name) == 0)
-            return given[i];
-    return false;
+    return given[find_option(name)];
+}
+
+const char *cli_text(const char *name) {
+    return texts[find_option(name)];
+}
+
+bool cli_is_input(const char *path) {
+    return path == input_path;
 }
 
 void cli_exclude(const char *name, const char *others) {

@@ -1,9 +1,9 @@
 #include "cli/progress.h"
 
-#include "cli/message.h"
 #include "num/platform.h"
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -24,8 +24,6 @@ static double seconds(void) {
 }
 
 void progress_show(double share) {
-    if (cli_quiet)
-        return;
     flockfile(stderr);
     if (next_draw == 0) {
         next_draw = seconds() + 1;

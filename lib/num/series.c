@@ -1,7 +1,27 @@
 #include "num/series.h"
 
-#include <math.h>
+#include "num/calendar.h"
+
 #include <string.h>
+
+static bool in_calendar(double day) {
+    return day >= FIRST_DAY && day <= LAST_DAY;
+}
+
+double months_after(double start, double step, double steps) {
+    const double roughly = start + steps * step;
+    if (!in_calendar(start) || !in_calendar(roughly))
+        return round(roughly);
+    const double month = calendar_month_of((int32_t)start) + round(steps * step / CALENDAR_MONTH);
+    return calendar_move((int32_t)start, (uint32_t)month);
+}
+
+double months_between(double start, double step, double time) {
+    if (!in_calendar(start) || !in_calendar(time))
+        return (time - start) / step;
+    return ((double)calendar_month_of((int32_t)time) - calendar_month_of((int32_t)start)) /
+           round(step / CALENDAR_MONTH);
+}
 
 bool series_is_observed(const struct series *series, size_t row) {
     for (size_t k = 0; k < series->width; k++)

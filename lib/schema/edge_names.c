@@ -1,172 +1,181 @@
 #include "schema/edge_names.h"
 
+#include "cli/options.h"
 #include "schema/spelling.h"
 #include "table/number.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
-/* Names count as numbers if at least so many are, and no more than so many are not. */
+#define KEEP_ADVICE "or keep it with --header or --no-header"
+
+/* Nodes are numbered if at least so many names are numbers, and no more than so many are not. */
 enum { FEWEST_NUMBERS = 10, MOST_STRAYS = 4 };
 
 /* Larger networks are not typed by hand. */
 enum { MOST_TYPED_NAMES = 50000 };
 
-static void check_first_row(const struct edge_table *edges) {
-    const uint32_t *source = edges->source->ids;
-    const uint32_t *target = edges->target->ids;
-    const uint32_t other = target[0] == NO_TARGET ? source[0] : target[0];
-    for (size_t row = 1; row < edges->table->rows; row++)
-        if (source[row] == source[0] || target[row] == source[0] || source[row] == other ||
-            target[row] == other)
-            return;
-    const struct labels *labels = edges->source->labels;
-    table_fail(edges->table, 0, NULL,
-               "'%s' and '%s' could be nodes or a heading; give --header or --no-header",
-               labels_text(labels, source[0]), labels_text(labels, target[0]));
+/* A file may declare so many nodes, and so many more for each row. */
+enum { MOST_DECLARED = 1000000, DECLARED_PER_ROW = 100 };
+
+struct ends {
+    const struct table *table;
+    struct column *source, *target;
+};
+
+/* How often a name occurs, up to 2, and in `*place` the first row that has it. */
+static size_t count_uses(struct ends ends, uint32_t id, size_t *place) {
+    size_t uses = 0;
+    for (size_t row = 0; row < ends.table->rows && uses < 2; row++)
+        if ((ends.source->ids[row] == id || ends.target->ids[row] == id) && uses++ == 0)
+            *place = row;
+    return uses;
 }
 
-/* pandas writes 7.0 for node 7 in a column that has gaps. Where both spellings occur, this gives
- * the rows the plain one, and returns true. */
-static bool unify_whole_numbers(const struct edge_table *edges) {
-    const struct labels *labels = edges->source->labels;
-    if (!memchr(labels->text.bytes, '.', labels->text.size))
-        return false;
-    uint32_t *plain = cli_allocate(labels->count, sizeof *plain);
-    size_t changed = 0;
-    for (uint32_t id = 0; id < labels->count; id++) {
-        const char *text = labels_text(labels, id);
-        double value;
-        char spelling[NUMBER_ROOM];
-        uint32_t twin = NO_LABEL;
-        if (number_parse(text, labels_size(labels, id), false, &value) > NUMBER_WHOLE &&
-            value == floor(value) && fabs(value) < 1e15) {
-            *number_format(spelling, value, RESULT_DIGITS) = '\0';
-            twin = labels_find(labels, spelling);
-        }
-        plain[id] = twin == NO_LABEL ? id : twin;
-        changed += plain[id] != id;
+static void check_rows(struct ends ends, bool in_doubt, bool told) {
+    const struct labels *labels = ends.source->labels;
+    const uint32_t *source = ends.source->ids;
+    const uint32_t *target = ends.target->ids;
+    const size_t last = ends.table->rows - 1;
+    bool linked = false;
+    for (size_t row = 0; row <= last; row++) {
+        linked |= target[row] != NO_TARGET;
+        if (source[row] == NO_TARGET)
+            table_fail(ends.table, row, ends.source, "the node's name is empty");
     }
-    for (size_t row = 0; row < edges->table->rows && changed > 0; row++) {
-        edges->source->ids[row] = plain[edges->source->ids[row]];
-        edges->target->ids[row] = plain[edges->target->ids[row]];
-    }
-    if (changed > 0)
-        cli_note("took %zu name%s such as 7.0 for the whole number", changed, plural(changed));
-    free(plain);
-    return changed > 0;
-}
-
-static void check_rows(const struct edge_table *edges) {
-    const struct table *table = edges->table;
-    for (size_t row = 0; row < table->rows; row++)
-        if (edges->source->ids[row] == NO_TARGET)
-            table_fail(table, row, edges->source, "the node's name is empty");
-    size_t lone = 0;
-    while (lone < table->rows && edges->target->ids[lone] == NO_TARGET)
-        lone++;
-    if (lone == table->rows && !edges->told && strcmp(table->names[0], "1") == 0)
-        table_fail(table, 0, NULL,
+    size_t place;
+    if (!told && !linked && strcmp(ends.table->names[0], "1") == 0)
+        table_fail(ends.table, 0, NULL,
                    "no row has two columns, as an edge needs; if these are isolated nodes, give "
                    "--no-header");
-    const size_t last = table->rows - 1;
-    const char *name = labels_text(edges->source->labels, edges->source->ids[last]);
-    if (!edges->told && edges->target->ids[last] == NO_TARGET &&
-        list_has("Total,Totals,Sum,Grand Total", name))
-        table_fail(
-            table, last, edges->source,
-            "'%s' looks like a row of totals; remove it, or keep it with --header or --no-header",
-            name);
+    if (in_doubt && count_uses(ends, source[0], &place) < 2 &&
+        (target[0] == NO_TARGET || count_uses(ends, target[0], &place) < 2))
+        table_fail(ends.table, 0, NULL,
+                   "'%s' and '%s' could be nodes or a heading; give --header or --no-header",
+                   labels_text(labels, source[0]), labels_text(labels, target[0]));
+    if (!told && target[last] == NO_TARGET &&
+        list_has(TOTALS_NAMES, labels_text(labels, source[last])))
+        table_fail(ends.table, last, ends.source,
+                   "'%s' looks like a row of totals; remove it, " KEEP_ADVICE,
+                   labels_text(labels, source[last]));
 }
 
-/* Among numbers, a target of NA is an absent one, and a word that occurs once is a slip. */
-static bool settle_stray(const struct edge_table *edges, uint32_t id) {
-    const char *name = labels_text(edges->source->labels, id);
-    double value;
-    const bool missing = number_parse(name, strlen(name), false, &value) == NUMBER_MISSING;
-    size_t uses = 0;
-    size_t place = 0;
-    for (size_t row = 0; row < edges->table->rows; row++) {
-        if (missing && edges->target->ids[row] == id)
-            edges->target->ids[row] = NO_TARGET;
-        if (edges->source->ids[row] == id || edges->target->ids[row] == id) {
-            uses++;
-            place = row;
-        }
-    }
-    if ((uses == 1 || (missing && uses > 0)) && !edges->told)
-        table_fail(edges->table, place,
-                   edges->source->ids[place] == id ? edges->source : edges->target,
-                   "'%.60s' stands among nodes that are numbers; mend it, or keep it with --header "
-                   "or --no-header",
-                   name);
-    if (missing)
-        cli_note("took a target of %s for none", name);
-    return missing;
+/* Whether a name is really several numbers, or a piece of a tuple such as (0, 1). */
+static bool is_missplit(const char *name) {
+    const size_t length = strspn(name, "0123456789.");
+    return (*name == '(' && !strchr(name, ')')) ||
+           (length > 0 && name[length] && !name[strspn(name, "0123456789 \t,;.")]);
 }
 
-static bool settle_strays(const struct edge_table *edges) {
-    const struct labels *labels = edges->source->labels;
+/* Sets each label's `meaning`: itself, the 7 that pandas writes as 7.0 in a column with gaps, or no
+ * target for an NA among numbered nodes. Returns whether any is not itself. */
+static bool interpret(struct ends ends, bool told, uint32_t *meaning) {
+    const struct labels *labels = ends.source->labels;
     uint32_t strays[MOST_STRAYS + 1];
-    size_t count = 0;
-    for (uint32_t id = NO_TARGET + 1; id < labels->count && count <= MOST_STRAYS; id++) {
-        double value;
-        strays[count] = id;
-        count += number_parse(labels_text(labels, id), labels_size(labels, id), false, &value) <=
-                 NUMBER_MISSING;
-    }
+    size_t stray_count = 0;
+    size_t place = 0;
     bool changed = false;
-    for (size_t i = 0; i < count && count <= MOST_STRAYS && labels->count > FEWEST_NUMBERS + count;
-         i++)
-        changed |= settle_stray(edges, strays[i]);
+    for (uint32_t id = NO_TARGET + 1; id < labels->count; id++) {
+        const char *name = labels_text(labels, id);
+        double value;
+        const enum number_form form = number_parse(name, labels_size(labels, id), false, &value);
+        char plain[NUMBER_ROOM] = "";
+        if (form > NUMBER_WHOLE && value == floor(value) && fabs(value) < 1e15)
+            *number_format(plain, value, RESULT_DIGITS) = '\0';
+        meaning[id] =
+            *plain && labels_find(labels, plain) != NO_LABEL ? labels_find(labels, plain) : id;
+        if (meaning[id] != id && !changed)
+            cli_note("took names such as %s for the whole number", name);
+        changed |= meaning[id] != id;
+        if (form <= NUMBER_MISSING && stray_count <= MOST_STRAYS)
+            strays[stray_count++] = id;
+        if (!told && is_missplit(name) && count_uses(ends, id, &place))
+            table_fail(
+                ends.table, place, NULL,
+                "'%.60s' does not look like one node; separate all columns with tabs, " KEEP_ADVICE,
+                name);
+    }
+    for (size_t i = 0; i < stray_count && stray_count <= MOST_STRAYS &&
+                       labels->count > FEWEST_NUMBERS + stray_count;
+         i++) {
+        const char *name = labels_text(labels, strays[i]);
+        const size_t uses = count_uses(ends, strays[i], &place);
+        if (table_is_missing(ends.table, name))
+            meaning[strays[i]] = NO_TARGET;
+        else if (uses == 1 && !told)
+            table_fail(ends.table, place,
+                       ends.source->ids[place] == strays[i] ? ends.source : ends.target,
+                       "'%.60s' stands among nodes that are numbers; mend it, " KEEP_ADVICE, name);
+    }
+    for (uint32_t id = NO_TARGET + 1; id < labels->count; id++) {
+        meaning[id] =
+            list_has(cli_text("missing"), labels_text(labels, id)) ? NO_TARGET : meaning[id];
+        if (meaning[id] == NO_TARGET)
+            cli_note("took a target of %s for none", labels_text(labels, id));
+        changed |= meaning[id] == NO_TARGET;
+    }
     return changed;
 }
 
-/* Whether a name is really several cells, or a piece of a tuple such as (0, 1). */
-static bool is_missplit(const char *name) {
-    if (*name == '(' && !strchr(name, ')'))
-        return true;
-    const size_t length = strcspn(name, " \t,;");
-    const char *rest = name + length + strspn(name + length, " \t,;");
-    if (!*rest || length == 0)
-        return false;
-    char *first = cli_format("%.*s", (int)length, name);
-    const bool missplit = number_is(first, false) && !rest[strspn(rest, "0123456789 \t,;.")];
-    free(first);
-    return missplit;
+static uint32_t add_name(struct labels *labels, bool two_sided, size_t side, const char *name) {
+    char *full = cli_format("%s%s", !two_sided ? "" : side ? "column-" : "row-", name);
+    const uint32_t id = labels_add(labels, full, strlen(full));
+    free(full);
+    return id;
 }
 
-static void check_separators(const struct edge_table *edges) {
-    const struct labels *labels = edges->source->labels;
-    for (uint32_t id = NO_TARGET + 1; id < labels->count; id++) {
-        if (!is_missplit(labels_text(labels, id)))
-            continue;
-        size_t row = 0;
-        while (edges->source->ids[row] != id && edges->target->ids[row] != id)
-            row++;
-        table_fail(
-            edges->table, row, NULL,
-            "'%.60s' does not look like one node; separate all columns with tabs, or keep it "
-            "with --header or --no-header",
-            labels_text(labels, id));
+/* Numbers the nodes afresh, in order of first appearance. */
+static void rename_nodes(struct ends ends, const uint32_t *meaning, bool two_sided) {
+    struct labels *labels = ends.source->labels;
+    struct labels names = {0};
+    uint32_t *new_ids = cli_allocate(labels->count, 2 * sizeof *new_ids);
+    labels_add(&names, "", 0);
+    for (size_t row = 0; row < ends.table->rows; row++)
+        for (size_t side = 0; side < 2; side++) {
+            uint32_t *id = (side ? ends.target : ends.source)->ids + row;
+            uint32_t *new_id = &new_ids[2 * (size_t)*id + side];
+            if (meaning[*id] == NO_TARGET && side == 0)
+                table_fail(ends.table, row, ends.source, "'%s' is no node's name",
+                           labels_text(labels, *id));
+            if (meaning[*id] != NO_TARGET && !*new_id)
+                *new_id = add_name(&names, two_sided, side, labels_text(labels, meaning[*id]));
+            *id = *new_id;
+        }
+    labels_free(labels);
+    *labels = names;
+    free(new_ids);
+}
+
+static void add_declared(const struct edge_layout *layout, struct labels *labels) {
+    for (size_t side = 0; side <= layout->two_sided; side++) {
+        if (layout->declared[side] > MOST_DECLARED + DECLARED_PER_ROW * layout->table->rows)
+            cli_fail("%s: %zu nodes are declared for %zu rows; is the file whole?",
+                     layout->table->path, layout->declared[side], layout->table->rows);
+        for (size_t node = 1; node <= layout->declared[side]; node++) {
+            char name[NUMBER_ROOM];
+            *number_format_count(name, node) = '\0';
+            add_name(labels, layout->two_sided, side, name);
+        }
     }
 }
 
-bool edge_names_settle(const struct edge_table *edges) {
-    if (edges->table->rows == 0)
-        return false;
-    check_rows(edges);
-    if (labels_are_numbers(edges->source->labels) && !edges->in_doubt)
-        return false;
-    if (!edges->told)
-        check_separators(edges);
-    if (edges->in_doubt)
-        check_first_row(edges);
-    /* Genes such as a and A are different nodes, so twins are only pointed out. */
-    const struct labels *labels = edges->source->labels;
-    uint32_t twins[2];
-    if (!cli_quiet && labels->count < MOST_TYPED_NAMES && spelling_find_twins(labels, twins))
-        cli_note("'%s' and '%s' are two nodes, though they differ only in case or spelling",
-                 labels_text(labels, twins[0]), labels_text(labels, twins[1]));
-    const bool changed = settle_strays(edges);
-    return unify_whole_numbers(edges) || changed;
+void edge_names_settle(const struct edge_layout *layout, struct column *source,
+                       struct column *target, bool told) {
+    const struct ends ends = {layout->table, source, target};
+    struct labels *labels = source->labels;
+    if (ends.table->rows == 0)
+        return;
+    check_rows(ends, layout->in_doubt, told);
+    if (!labels_are_numbers(labels) || layout->two_sided || cli_text("missing")) {
+        uint32_t *meaning = cli_allocate(labels->count, sizeof *meaning);
+        if (interpret(ends, told, meaning) || layout->two_sided)
+            rename_nodes(ends, meaning, layout->two_sided);
+        free(meaning);
+        /* Genes such as a and A are different nodes, so twins are only pointed out. */
+        uint32_t twins[2];
+        if (!cli_quiet && labels->count < MOST_TYPED_NAMES && spelling_find_twins(labels, twins))
+            cli_note("'%s' and '%s' are two nodes, though they differ only in case or spelling",
+                     labels_text(labels, twins[0]), labels_text(labels, twins[1]));
+    }
+    add_declared(layout, labels);
 }

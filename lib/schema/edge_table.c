@@ -6,14 +6,11 @@
 #include <stdlib.h>
 
 struct edge_table *edge_table_open(const char *path, const struct edge_columns *columns) {
-    if (columns->header && columns->no_header)
-        cli_misuse("--header and --no-header do not go together");
     struct edge_table *edges = cli_allocate(1, sizeof *edges);
-    size_t source;
-    size_t target;
-    edges->table = table_open_edge_list(path, columns, &source, &target, &edges->in_doubt);
-    edges->source = table_column_at(edges->table, source, COLUMN_LABEL);
-    edges->target = table_column_at(edges->table, target, COLUMN_LABEL);
+    edges->layout = edge_layout_open(path, columns);
+    edges->table = edges->layout.table;
+    edges->source = table_column_at(edges->table, edges->layout.source, COLUMN_LABEL);
+    edges->target = table_column_at(edges->table, edges->layout.target, COLUMN_LABEL);
     edges->target->labels = edges->source->labels;
     edges->by = columns->by;
     edges->told = columns->header || columns->no_header;
@@ -73,7 +70,11 @@ void edge_table_read(struct edge_table *edges) {
     table_read(table);
     if (table->rows > MOST_EDGES)
         cli_fail("%s: more edges than the limit of %d", table->path, MOST_EDGES);
-    if (!edge_names_settle(edges) && edges->groups.key_count == 0) {
+    edge_names_settle(&edges->layout, edges->source, edges->target, edges->told);
+    const char *weight = table_first_of(table, "weight,weights,duration,seconds");
+    if (weight && !table_is_taken(table, table_find(table, weight)))
+        cli_note("column '%s' is not used: every edge counts the same", weight);
+    if (edges->groups.key_count == 0) {
         groups_form_whole(&edges->groups, table);
         edges->networks = cli_allocate(1, sizeof *edges->networks);
         edges->networks[0] = number_in_place(edges);

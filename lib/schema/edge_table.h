@@ -2,7 +2,7 @@
 #pragma once
 
 #include "graph/graph.h"
-#include "table/edge_list.h"
+#include "schema/edge_layout.h"
 #include "table/groups.h"
 
 #include <stdatomic.h>
@@ -34,8 +34,8 @@ struct edge_table {
     struct network *networks; /* one per group */
     struct column *source, *target;
     const char *by;
-    bool in_doubt; /* whether the first row is data */
-    bool told;     /* the user settled that */
+    struct edge_layout layout;
+    bool told; /* the user settled what the first row is */
     atomic_size_t loops, repeats;
 };
 

@@ -16,10 +16,10 @@ void put_forecast_header(struct output *output, const struct groups *groups,
 void put_forecast_start(struct output *output, const char *keys, double origin, size_t horizon,
                         double time, double days, bool is_date) {
     put_cells(output, keys);
-    put_time(output, origin, is_date);
+    put_time_of(output, origin, is_date, days);
     put_count(output, horizon);
-    put_time(output, time, is_date);
-    put_real(output, days);
+    put_time_of(output, time, is_date, days);
+    put_real(output, step_is_months(days) ? time - steps_after(time, days, -1) : days);
 }
 
 void put_forecast(struct output *output, const char *keys, const struct series *forecast,
@@ -116,8 +116,9 @@ static void split_by_origin(struct forecast_table *forecasts, const struct colum
             const uint32_t own = series ? forecasts->series_of[group] : NO_LABEL;
             const double step = own == NO_LABEL ? 1 : series->items[own].step;
             struct forecast forecast = {.group = group,
-                                        .origin = origin ? origin->numbers[rows[first]]
-                                                         : times[rows[first]] - step,
+                                        .origin = origin
+                                                      ? origin->numbers[rows[first]]
+                                                      : steps_after(times[rows[first]], step, -1),
                                         .rows = rows + first,
                                         .length = end - first};
             if (forecasts->quantile) {
@@ -148,13 +149,17 @@ static void check_places(const struct forecast_table *forecasts,
 
 struct forecast_table forecast_table_read(struct table *table, const char *value, const char *by,
                                           const struct series_table *series, bool or_series) {
-    const struct clock clock = series ? series->clock : (struct clock){"date", true};
+    const struct clock clock = series ? series->clock : (struct clock){"date", true, false};
     const enum column_type time_type = clock.is_date ? COLUMN_DATE : COLUMN_TIME;
     struct forecast_table forecasts = {.table = table};
-    const struct column *origin = or_series && table_find(table, "origin") == NO_FIELD
-                                      ? NULL
-                                      : table_column(table, "origin", time_type, NULL);
-    forecasts.time = table_column(table, clock.name, time_type, series ? "--time" : NULL);
+    struct column *origin = or_series && table_find(table, "origin") == NO_FIELD
+                                ? NULL
+                                : table_column(table, "origin", time_type, NULL);
+    struct column *time = table_column(table, clock.name, time_type, series ? "--time" : NULL);
+    time->keeps_clock = clock.has_hours;
+    if (origin)
+        origin->keeps_clock = clock.has_hours;
+    forecasts.time = time;
     forecasts.value = table_column(table, value, COLUMN_NUMBER, NULL);
     if (table_find(table, "days") != NO_FIELD)
         forecasts.days = table_column(table, "days", COLUMN_NUMBER, NULL);
@@ -179,7 +184,8 @@ bool forecast_truth(const struct forecast_table *forecasts, uint32_t row,
                     const struct series *truth, double *sum) {
     const double days = forecasts->days ? forecasts->days->numbers[row] : truth->step;
     const double steps = round(days / truth->step);
-    if (!(steps >= 1 && steps < 1e9 && fabs(days / truth->step - steps) < 1e-3))
+    if (!(steps >= 1 && steps < 1e9 &&
+          fabs(days / truth->step - steps) < (step_is_months(truth->step) ? 0.1 : 1e-3)))
         table_fail(forecasts->table, row, forecasts->days,
                    "%g is not a whole number of the truth's steps of %g", days, truth->step);
     ptrdiff_t last;

@@ -13,7 +13,18 @@ struct origin_span origin_span_parse(const char *when, bool is_date) {
     struct origin_span span = {-INFINITY, INFINITY, 1, strcasecmp(when, "last") == 0};
     if (strcasecmp(when, "all") == 0 || span.last)
         return span;
-    struct list parts = list_split(when, ':');
+    /* The colons of a time of day do not separate. */
+    char *text = cli_format("%s", when);
+    for (char *clock = text; is_date && (clock = strpbrk(clock, "T ")); clock++)
+        for (size_t at = 3; at <= 6 && strspn(clock + 1, "0123456789:;") >= at + 2 &&
+                            clock[at] == ':' && strspn(clock + at + 1, "0123456789") == 2;
+             at += 3)
+            clock[at] = ';';
+    struct list parts = list_split(text, ':');
+    for (size_t i = 0; i < parts.count; i++)
+        for (char *mark; (mark = strchr(parts.items[i], ';'));)
+            *mark = ':';
+    free(text);
     span.from = parse_time(parts.items[0], is_date, -INFINITY);
     span.to = parts.count > 1 ? parse_time(parts.items[1], is_date, INFINITY) : span.from;
     const double every = parts.count > 2 ? parse_time(parts.items[2], false, 1) : 1;
@@ -29,10 +40,11 @@ struct origin_span origin_span_parse(const char *when, bool is_date) {
 /* Every Nth row is counted from FROM, or else from day 0, so that all groups share their origins.
  */
 bool origin_span_has(const struct origin_span *span, double time, double step) {
-    time += 1e-3 * step;
-    if (time < span->from || time - 2e-3 * step > span->to)
+    const double slack = step_is_months(step) ? 0 : 1e-3 * step;
+    time += slack;
+    if (time < span->from || time - 2 * slack > span->to)
         return false;
-    const double steps = (time - (isinf(span->from) ? 0 : span->from)) / step;
+    const double steps = steps_between(isinf(span->from) ? 0 : span->from, step, time);
     return span->every == 1 || fmod(floor(steps), (double)span->every) == 0;
 }
 

@@ -1,5 +1,7 @@
 #include "schema/spelling.h"
 
+#include "table/number.h"
+
 #include <stdlib.h>
 #include <unicase.h>
 #include <unistr.h>
@@ -20,14 +22,18 @@ static uint32_t add_folded(struct labels *folded, const char *text, size_t size)
 
 static bool share_a_date(const struct table *table, const struct column *region,
                          const struct column *date, uint32_t one, uint32_t other) {
-    uint8_t *seen = cli_allocate(date->labels->count, 1);
+    struct labels seen[2] = {0};
     bool shared = false;
     for (size_t row = 0; row < table->rows && !shared; row++) {
-        seen[date->ids[row]] |=
-            (uint8_t)((region->ids[row] == one) + 2 * (region->ids[row] == other));
-        shared = seen[date->ids[row]] == 3;
+        if (region->ids[row] != one && region->ids[row] != other)
+            continue;
+        char day[NUMBER_ROOM];
+        *number_format(day, date->numbers[row], RESULT_DIGITS) = '\0';
+        labels_add(&seen[region->ids[row] == one], day, strlen(day));
+        shared = labels_find(&seen[region->ids[row] != one], day) != NO_LABEL;
     }
-    free(seen);
+    labels_free(&seen[0]);
+    labels_free(&seen[1]);
     return shared;
 }
 

@@ -1,61 +1,17 @@
 #include "table/date.h"
 
 #include "cli/options.h"
+#include "table/date_part.h"
 #include "table/number.h"
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <strings.h>
-
-/* Years are counted from 1 March of the year 0, which puts the leap day last and makes months
- * regular. */
-enum { SECONDS_PER_DAY = 86400, DAYS_TO_1970 = 719468 };
-
-/* One of the three parts of a date. A month's name has no digits. */
-struct part {
-    int value;
-    int digits;
-};
-
-/* The number from 1 of the name that the word abbreviates, or 0. */
-static int find_name(const char *word, size_t length, const char *const *names, int count) {
-    for (int i = 0; i < count && length >= 3; i++)
-        if (strncasecmp(word, names[i], length) == 0)
-            return i + 1;
-    return 0;
-}
-
-static size_t word_length(const char *text) {
-    size_t length = 0;
-    while (isalpha((unsigned char)text[length]))
-        length++;
-    return length;
-}
 
 static const char *skip_weekday(const char *text) {
     static const char *const weekdays[] = {"monday", "tuesday",  "wednesday", "thursday",
-                                           "friday", "saturday", "sunday"};
+                                           "friday", "saturday", "sunday",    NULL};
     const size_t length = word_length(text);
-    return find_name(text, length, weekdays, 7) ? text + length + strspn(text + length, ", ")
-                                                : text;
-}
-
-/* Returns the text after the part, or NULL. */
-static const char *take_part(const char *text, struct part *part) {
-    static const char *const months[] = {"january",   "february", "march",    "april",
-                                         "may",       "june",     "july",     "august",
-                                         "september", "october",  "november", "december"};
-    *part = (struct part){0};
-    for (; isdigit((unsigned char)*text) && part->digits < 9; text++, part->digits++)
-        part->value = 10 * part->value + (*text - '0');
-    const size_t length = word_length(text);
-    if (part->digits > 0) {
-        char ending[3] = {0};
-        memcpy(ending, text, length == 2 ? 2 : 0);
-        return length == 2 && list_has("st,nd,rd,th", ending) ? text + 2 : text;
-    }
-    part->value = find_name(text, length, months, 12);
-    return part->value ? text + length : NULL;
+    return word_number(text, length, weekdays) ? text + length + strspn(text + length, ", ") : text;
 }
 
 static bool ends_or_has_time(const char *rest) {
@@ -66,46 +22,33 @@ static bool ends_or_has_time(const char *rest) {
     return gap > 0 && hour > 0 && hour <= 2 && rest[gap + hour] == ':';
 }
 
-static const char *skip_marks(const char *text) {
-    while (*text == ' ' || (*text >= ',' && *text <= '/')) /* also - and . */
-        text++;
-    return text;
-}
-
-static bool split_parts(const char *text, struct part parts[3]) {
-    text = take_part(skip_weekday(text), &parts[0]);
+static bool split_parts(const char *text, struct date_part parts[3]) {
+    text = date_part_take(skip_weekday(text), &parts[0]);
     if (text && parts[0].digits == 8) {
         const int packed = parts[0].value;
-        parts[0] = (struct part){packed / 10000, 4};
-        parts[1] = (struct part){packed / 100 % 100, 2};
-        parts[2] = (struct part){packed % 100, 2};
+        parts[0] = (struct date_part){packed / 10000, 4};
+        parts[1] = (struct date_part){packed / 100 % 100, 2};
+        parts[2] = (struct date_part){packed % 100, 2};
     } else {
         for (int i = 1; i < 3 && text; i++)
-            text = take_part(skip_marks(text), &parts[i]);
+            text = date_part_take(date_skip_marks(text), &parts[i]);
     }
     return text && ends_or_has_time(text);
 }
 
-static bool to_day(struct part year, struct part month, struct part day, int32_t *result) {
+static bool to_day(struct date_part year, struct date_part month, struct date_part day,
+                   int32_t *result) {
     if ((year.digits != 2 && year.digits != 4) || month.digits > 2 || day.digits < 1 ||
         day.digits > 2)
         return false;
     if (year.digits == 2)
         year.value += year.value < 69 ? 2000 : 1900;
-    static const int lengths[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
-    const bool leap = year.value % (year.value % 100 ? 4 : 400) == 0;
-    if (year.value < 1 || month.value < 1 || month.value > 12 || day.value < 1 ||
-        day.value > lengths[month.value - 1] + (month.value == 2 && leap))
-        return false;
-    const int years = year.value - (month.value < 3);
-    const int from_march = (month.value + 9) % 12;
-    *result = 365 * years + years / 4 - years / 100 + years / 400 + (153 * from_march + 2) / 5 +
-              day.value - 1 - DAYS_TO_1970;
-    return true;
+    return year.value > 0 && month.value > 0 && month.value <= 12 &&
+           date_from_parts((uint32_t)year.value, (uint32_t)month.value, day.value, result);
 }
 
 bool date_parse(const char *text, enum date_order order, int32_t *day) {
-    struct part parts[3];
+    struct date_part parts[3];
     if (!split_parts(text, parts))
         return false;
     if (parts[0].digits == 0)
@@ -145,17 +88,21 @@ double date_clock(const char *text) {
     return fabs(share) < 2 ? share : 0;
 }
 
-bool date_is(const char *text) {
+static bool is_day(const char *text) {
     int32_t day;
     return date_parse(text, DATE_DAY_FIRST, &day) || date_parse(text, DATE_MONTH_FIRST, &day) ||
            date_parse(text, DATE_YEAR_FIRST, &day);
 }
 
+bool date_is(const char *text) {
+    return is_day(text) || period_is(text, (struct date_hints){0});
+}
+
 /* Only the first letter matters, so that dd/mm/yyyy and %d/%m/%Y work as well as dmy. */
-static enum date_order requested_order(void) {
-    const char *letter = strpbrk(cli_date_format, "dmyDMY");
-    if (!letter || strlen(cli_date_format) < 3 || !strpbrk(cli_date_format, "yY"))
-        cli_misuse("--date-format: '%s' is not one of dmy, mdy, ymd", cli_date_format);
+static enum date_order requested_order(const char *format) {
+    const char *letter = strpbrk(format, "dmyDMY");
+    if (!letter || strlen(format) < 3 || !strpbrk(format, "yY"))
+        cli_misuse("--date-format: '%s' is not one of dmy, mdy, ymd", format);
     const int first = tolower((unsigned char)*letter);
     return first == 'd' ? DATE_DAY_FIRST : first == 'm' ? DATE_MONTH_FIRST : DATE_YEAR_FIRST;
 }
@@ -170,16 +117,26 @@ static size_t parse_in_order(const char *const *texts, size_t count, enum date_o
 }
 
 static const char *complain(const char *text, const char *if_date) {
-    if (date_is(text))
+    if (is_day(text))
         return if_date;
+    if (period_is(text, (struct date_hints){.unit = DATE_WEEKS}))
+        return "is not a date; if it is a year and a week, give --weeks iso or mmwr";
     if (strspn(text, "0123456789") == 5 && (!text[5] || text[5] == '.'))
         return "looks like a spreadsheet's day number; format the column as dates and save again";
     return "is not a date";
 }
 
 const char *date_parse_all(const char *const *texts, size_t count, int32_t *days, size_t *culprit) {
-    if (cli_date_format) {
-        *culprit = parse_in_order(texts, count, requested_order(), days);
+    return date_parse_hinted(texts, count, (struct date_hints){0}, days, culprit);
+}
+
+const char *date_parse_hinted(const char *const *texts, size_t count, struct date_hints hints,
+                              int32_t *days, size_t *culprit) {
+    if (count > 0 && !is_day(texts[0]) && period_is(texts[0], hints))
+        return period_parse_all(texts, count, hints, days, culprit);
+    const char *format = cli_text("date-format");
+    if (format) {
+        *culprit = parse_in_order(texts, count, requested_order(format), days);
         return *culprit == count ? NULL : complain(texts[*culprit], "does not fit --date-format");
     }
     /* Dates that lead with their year need no second reading. */
@@ -226,13 +183,9 @@ double time_option(const char *option, const char *text, bool is_date) {
 }
 
 char *date_format(char *text, int32_t day) {
-    const uint32_t quarter_days = 4 * (uint32_t)(day + DAYS_TO_1970) + 3;
-    const uint32_t in_century = quarter_days % 146097 | 3;
-    const uint32_t fifths = 5 * (in_century % 1461 / 4) + 2;
-    const uint32_t from_march = fifths / 153;
-    const uint32_t year = 100 * (quarter_days / 146097) + in_century / 1461 + (from_march >= 10);
-    const uint32_t pairs[] = {year / 100 % 100, year % 100, (from_march + 2) % 12 + 1,
-                              fifths % 153 / 5 + 1};
+    const uint32_t month = calendar_month_of(day);
+    const uint32_t pairs[] = {month / 1200 % 100, month / 12 % 100, month % 12 + 1,
+                              (uint32_t)calendar_day_of_month(day)};
     static const size_t places[] = {0, 2, 5, 8};
     text[4] = text[7] = '-';
     for (size_t i = 0; i < 4; i++) {

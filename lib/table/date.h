@@ -1,6 +1,9 @@
 /* Calendar dates, held as days since 1970-01-01. */
 #pragma once
 
+#include "num/calendar.h"
+#include "table/period.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -17,12 +20,16 @@ bool date_parse(const char *text, enum date_order order, int32_t *day);
  * One with an offset such as +01:00 is given in UTC. */
 double date_clock(const char *text);
 
-/* Whether the text is a date in some order. */
+/* Whether the text is a date in some order, or a week, month or quarter that needs no hints. */
 bool date_is(const char *text);
 
-/* Reads all the dates of a column in one order: that of --date-format, or the one that the dates
- * themselves allow. Returns NULL, or a complaint to follow texts[*culprit]. */
+/* Reads all the dates or periods of a column in one order: that of --date-format, or the one that
+ * the dates themselves allow. Returns NULL, or a complaint to follow texts[*culprit]. */
 const char *date_parse_all(const char *const *texts, size_t count, int32_t *days, size_t *culprit);
+
+/* The same with what is known of the column. */
+const char *date_parse_hinted(const char *const *texts, size_t count, struct date_hints hints,
+                              int32_t *days, size_t *culprit);
 
 /* The date that an option gives, or an exit as bad usage. */
 int32_t date_option(const char *option, const char *text);
@@ -30,12 +37,15 @@ int32_t date_option(const char *option, const char *text);
 /* The same for a time that is a date or a number. */
 double time_option(const char *option, const char *text, bool is_date);
 
-/* 9999-12-31 */
-enum { LAST_DAY = 2932896 };
+/* For a year from 1 and a month from 1 to 12. False if the month has no such day. */
+static inline bool date_from_parts(uint32_t year, uint32_t month, int32_t day, int32_t *result) {
+    *result = calendar_month_start(12 * year + month - 1) + day - 1;
+    return day > 0 && (day <= 28 || *result < calendar_month_start(12 * year + month));
+}
 
 /* From Monday = 0. */
 static inline size_t date_weekday(int32_t day) {
-    return (size_t)((day % 7 + 10) % 7);
+    return (size_t)calendar_weekday(day);
 }
 
 /* Writes 2020-03-01, without a NUL, and returns the end. */

@@ -54,44 +54,64 @@ static bool same_keys(const struct groups *groups, size_t row, size_t other) {
     return true;
 }
 
-/* A new array of each row's group. Text is formatted only when a row's keys differ from those of
- * the last row with the same last key. */
-static uint32_t *number_rows(struct groups *groups, size_t rows) {
+/* Where the rows end that follow this one with the same keys. */
+static size_t end_of_run(const struct groups *groups, size_t row, size_t rows) {
+    if (groups->key_count == 0)
+        return rows;
+    const uint32_t *ids = groups->keys[0]->ids;
+    size_t end = row + 1;
+    while (end < rows && ids[end] == ids[row] &&
+           (groups->key_count == 1 || same_keys(groups, row, end)))
+        end++;
+    return end;
+}
+
+struct run {
+    uint32_t group, end;
+};
+
+/* A new array of the runs of rows with equal keys. Text is formatted only when a run's keys differ
+ * from those of the last run with the same last key. */
+static struct run *find_runs(struct groups *groups, size_t rows) {
     const struct column *last = groups->key_count ? groups->keys[groups->key_count - 1] : NULL;
-    uint32_t *group_of = cli_allocate(rows, sizeof *group_of);
-    size_t *seen_at = cli_allocate(last ? last->labels->count : 1, sizeof *seen_at);
+    struct run *runs = cli_resize(NULL, rows, sizeof *runs);
+    struct run *seen = cli_allocate(last ? last->labels->count : 1, sizeof *seen);
     struct output text = {0};
-    for (size_t row = 0; row < rows; row++) {
-        size_t *seen = &seen_at[last ? last->ids[row] : 0];
-        if (*seen > 0 && same_keys(groups, row, *seen - 1)) {
-            group_of[row] = group_of[*seen - 1];
-            continue;
+    buffer_room(&text.buffer, 1);
+    for (size_t row = 0, count = 0; row < rows; row = runs[count++].end) {
+        struct run *before = &seen[last ? last->ids[row] : 0];
+        if (before->end == 0 || !same_keys(groups, row, before->end - 1)) {
+            text.buffer.size = 0;
+            put_row_keys(&text, groups, row);
+            *before = (struct run){labels_add(&groups->cells, text.buffer.bytes, text.buffer.size),
+                                   (uint32_t)row + 1};
         }
-        text.buffer.size = 0;
-        buffer_room(&text.buffer, 1);
-        put_row_keys(&text, groups, row);
-        group_of[row] = labels_add(&groups->cells, text.buffer.bytes, text.buffer.size);
-        *seen = row + 1;
+        runs[count] = (struct run){before->group, (uint32_t)end_of_run(groups, row, rows)};
     }
     free(text.buffer.bytes);
-    free(seen_at);
-    return group_of;
+    free(seen);
+    return runs;
 }
 
 void groups_form(struct groups *groups, const struct table *table) {
     if (table->rows > UINT32_MAX)
         cli_fail("%s: more rows than the limit of %u", table->path, UINT32_MAX);
-    uint32_t *group_of = number_rows(groups, table->rows);
+    struct run *runs = find_runs(groups, table->rows);
     groups->count = groups->cells.count;
     groups->starts = cli_allocate(groups->count + 2, sizeof *groups->starts);
-    groups->rows = cli_allocate(table->rows, sizeof *groups->rows);
-    for (size_t row = 0; row < table->rows; row++)
-        groups->starts[(size_t)group_of[row] + 2]++;
+    groups->rows = cli_resize(NULL, table->rows, sizeof *groups->rows);
+    for (size_t row = 0, i = 0; row < table->rows; row = runs[i++].end)
+        groups->starts[(size_t)runs[i].group + 2] += runs[i].end - row;
     for (size_t group = 0; group < groups->count; group++)
         groups->starts[group + 2] += groups->starts[group + 1];
-    for (size_t row = 0; row < table->rows; row++)
-        groups->rows[groups->starts[group_of[row] + 1]++] = (uint32_t)row;
-    free(group_of);
+    for (uint32_t row = 0, i = 0; row < table->rows; i++) {
+        const struct run run = runs[i];
+        uint32_t *place = groups->rows + groups->starts[run.group + 1];
+        groups->starts[run.group + 1] += run.end - row;
+        while (row < run.end)
+            *place++ = row++;
+    }
+    free(runs);
 }
 
 void groups_form_whole(struct groups *groups, const struct table *table) {
@@ -137,7 +157,8 @@ struct local_ids groups_renumber(const struct groups *groups, const struct colum
             const uint32_t id = column->ids[groups->rows[i]];
             if (last[id].group <= group) {
                 const char *text = labels_text(column->labels, id);
-                const bool absent = missing && (!*text || list_has(missing, text));
+                const bool absent = missing && (!*text || list_has(missing, text) ||
+                                                list_has(cli_text("missing"), text));
                 last[id] = (struct sighting){group + 1, absent ? NO_LABEL : local.counts[group]++};
             }
             local.ids[i] = last[id].id;

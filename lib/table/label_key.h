@@ -3,7 +3,6 @@
 
 #include "num/hash.h"
 #include "table/decimal.h"
-#include "table/labels.h"
 
 /* A whole number, as nodes and runs mostly are, is a place in an array. Another label of up to
  * eight bytes is its own key, and any other has a hash. Marks in the lowest bits tell them apart,
@@ -32,12 +31,3 @@ static inline bool label_texts_match(const char *text, size_t size, const char *
         return size == other_size && memcmp(text, other, size) == 0;
     return memcmp(text, other, 8) == 0 && memcmp(text + size - 8, other + size - 8, 8) == 0;
 }
-
-uint32_t labels_add_keyed(struct labels *labels, uint64_t key, const char *text, size_t size);
-
-/* Fewer stay in the cache, and need no prefetching. */
-enum { CACHED_LABELS = 8192 };
-
-/* Looking up a long label takes three dependent loads. This starts the first of them for a key that
- * is far ahead, and the next two for keys that it has seen before. */
-void labels_prefetch(const struct labels *labels, uint64_t near, uint64_t middle, uint64_t far);

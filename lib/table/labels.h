@@ -22,6 +22,16 @@ struct labels {
 /* The id of a label, which is added if it is new. */
 uint32_t labels_add(struct labels *labels, const char *text, size_t size);
 
+/* The same with the key of label_key.h. */
+uint32_t labels_add_keyed(struct labels *labels, uint64_t key, const char *text, size_t size);
+
+/* Fewer stay in the cache, and need no prefetching. */
+enum { CACHED_LABELS = 8192 };
+
+/* Looking up a long label takes three dependent loads. This starts the first of them for a key that
+ * is far ahead, and the next two for keys that it has seen before. */
+void labels_prefetch(const struct labels *labels, uint64_t near, uint64_t middle, uint64_t far);
+
 #define NO_LABEL UINT32_MAX
 
 /* The id of a string, or NO_LABEL. */

@@ -11,7 +11,8 @@
 enum { EXACT_DIGITS = 18, LONGEST_NUMBER = 400 };
 
 static bool is_missing(const char *text, size_t size) {
-    static const char *const words[] = {"", "NA", "NaN", "-nan", "n/a", "#N/A"};
+    static const char *const words[] = {"",     "NA",   "NaN", "-nan", "n/a",
+                                        "#N/A", "<NA>", "NaT", "null", "None"};
     for (size_t i = 0; i < sizeof words / sizeof *words; i++)
         if (size == strlen(words[i]) && strncasecmp(text, words[i], size) == 0)
             return true;

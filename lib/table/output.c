@@ -8,7 +8,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
-#include <stdio.h>
 #include <unistd.h>
 
 enum { SPILL_SIZE = 1 << 20, PIPE_SIZE = 1 << 20, KNOWN_DATES = 2048 };
@@ -150,17 +149,26 @@ static inline char *write_date(char *text, int32_t day) {
     return mempcpy(text, known[place].text, DATE_SIZE);
 }
 
+void put_date_and_clock(struct output *output, double time) {
+    const double day = floor(time + 0.5 / SECONDS_PER_DAY);
+    const int second = (int)((time - day) * SECONDS_PER_DAY + 0.5);
+    char *end = write_date(number_room(output), (int32_t)day);
+    const int parts[] = {second / 3600, second / 60 % 60, second % 60};
+    for (size_t i = 0; i < 3; i++) {
+        *end++ = i ? ':' : 'T';
+        *end++ = (char)('0' + parts[i] / 10);
+        *end++ = (char)('0' + parts[i] % 10);
+    }
+    close_cell(output, end);
+}
+
 void put_time(struct output *output, double time, bool is_date) {
-    if (!is_date || isnan(time)) {
+    if (!is_date || !(fabs(time) < INT32_MAX - DAYS_TO_1970)) {
         put_real(output, time);
     } else if (time == (int32_t)time) {
         close_cell(output, write_date(number_room(output), (int32_t)time));
     } else {
-        const double day = floor(time + 0.5 / 86400);
-        const int second = (int)((time - day) * 86400 + 0.5);
-        char *end = write_date(number_room(output), (int32_t)day);
-        close_cell(output, end + sprintf(end, "T%02d:%02d:%02d", second / 3600, second / 60 % 60,
-                                         second % 60));
+        put_date_and_clock(output, time);
     }
 }
 

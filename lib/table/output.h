@@ -55,6 +55,9 @@ void put_vector(struct output *output, const double *values, size_t count);
 /* A number, or days since 1970-01-01 as a date, with the time of day if it has a fraction. */
 void put_time(struct output *output, double time, bool is_date);
 
+/* With the time of day also at midnight, so that a column of hours is spelt in one way. */
+void put_date_and_clock(struct output *output, double time);
+
 void end_row(struct output *output);
 
 /* Moves whole rows to the end of another output. */

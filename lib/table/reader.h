@@ -1,10 +1,12 @@
 /* Private to lib/table: the state that the parts of the reader share. */
 #pragma once
 
+#include "cli/list.h"
+#include "table/column.h"
 #include "table/number.h"
-#include "table/sample.h"
-#include "table/split.h"
-#include "table/table.h"
+#include "table/source.h"
+
+#include <math.h>
 
 /* From `row` on, each row stands on the line after the one before. */
 struct line_run {
@@ -32,37 +34,58 @@ static inline size_t line_runs_find(const struct line_runs *runs, size_t row) {
     return run->line + (row - run->row);
 }
 
-static inline void spellings_add(struct spellings *spellings, unsigned forms, size_t row) {
-    if (forms & ~spellings->forms & NUMBER_GROUPED)
-        spellings->first_grouped_row = row;
-    spellings->forms |= forms;
-}
-
 struct reader {
-    struct source source;
-    struct sample sample;
-    size_t header_row;     /* in the sample; without a header, the same as `first_row` */
-    size_t first_row;      /* of data, in the sample */
-    size_t may_end_before; /* a field before which a row may stop short, or NO_FIELD */
-    size_t next_line;      /* of the first text that is not yet in the columns */
-
+    struct byte_source source;
+    size_t header_row; /* in the sample; without a header, the same as `first_row` */
+    size_t first_row;  /* of data, in the sample */
+    size_t next_line;  /* of the first text that is not yet in the columns */
     struct labels names;
     size_t *field_of_name; /* NO_FIELD for a name that occurs twice */
+    struct list codes;     /* of --missing */
+    double *code_values;   /* NaN for those that are no numbers */
+    char decimal_mark;     /* of --decimal, or 0 */
 
     struct column **columns;
     size_t column_count, column_capacity;
     struct column **column_of_field; /* the last one asked for, or NULL */
-
     size_t row_capacity;
+
     struct line_runs lines;
     struct buffer open_row; /* text of a row whose quote was open at the end of a block */
+    char *totals;           /* a complaint, if the last row so far is named as totals */
 };
 
-/* Opens the source and takes its sample. */
-struct reader *reader_open(const char *path, bool edge_list);
+/* Dates that are not spelt 2020-03-01 are labels until the whole column has shown how to read them.
+ * Their rows hold this plus the label's id. */
+#define DATE_LABELS 1e9
 
-/* Makes the table that starts at this row of the sample, with a header or with data. */
-struct table *reader_start(struct reader *reader, size_t row, bool header);
+/* Reads a cell as a number. One of --missing is missing. Returns bits of enum number_form. */
+static inline unsigned reader_number(const struct reader *reader, const char *text, size_t size,
+                                     double *value) {
+    const unsigned form = number_parse_spelt(text, size, reader->decimal_mark, value);
+    for (size_t i = 0; i < reader->codes.count; i++)
+        if (form > NUMBER_MISSING ? *value == reader->code_values[i]
+                                  : strlen(reader->codes.items[i]) == size &&
+                                        strncasecmp(reader->codes.items[i], text, size) == 0) {
+            *value = NAN;
+            return NUMBER_MISSING;
+        }
+    return form;
+}
 
-/* Converts the dates and makes the checks that need a whole column. */
-void reader_finish_columns(struct table *table);
+/* The GROUPED form whose mark is not the one that files with this separator use for decimals. */
+static inline unsigned doubtful_form(const struct table *table) {
+    return table->sample.separator == ';' ? NUMBER_GROUPED : NUMBER_COMMA_GROUPED;
+}
+
+static inline void spellings_add_doubtful(struct spellings *spellings, size_t row) {
+    spellings->doubtful = cli_reserve(spellings->doubtful, &spellings->doubtful_capacity,
+                                      spellings->doubtful_count + 1, sizeof *spellings->doubtful);
+    spellings->doubtful[spellings->doubtful_count++] = (uint32_t)row;
+}
+
+#define ANY_GROUPED (NUMBER_GROUPED | NUMBER_COMMA_GROUPED)
+
+/* What can be settled only when a whole column has been read. */
+void reader_settle_dates(const struct table *table, struct column *column);
+void reader_settle_numbers(const struct table *table, struct column *column);

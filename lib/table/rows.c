@@ -1,6 +1,7 @@
 /* Reads the rows: blocks are parsed on all threads, and appended to the columns in order. */
-#include "table/piece.h"
+#include "table/block.h"
 #include "table/relay.h"
+#include "table/table.h"
 
 #include <stdlib.h>
 
@@ -11,7 +12,7 @@ enum { NEAR = 5, MIDDLE = 10, FAR = 20 };
 
 struct reading {
     struct table *table;
-    struct piece *pieces;
+    struct block *blocks;
     size_t window;
     size_t bytes_left;
 };
@@ -23,7 +24,7 @@ static void reserve_rows(struct table *table, size_t rows) {
     reader->row_capacity = rows > 2 * reader->row_capacity ? rows : 2 * reader->row_capacity;
     for (size_t i = 0; i < reader->column_count; i++) {
         struct column *column = reader->columns[i];
-        if (column->is_interned)
+        if (column->type == COLUMN_LABEL)
             column->ids = cli_resize(column->ids, reader->row_capacity, sizeof(uint32_t));
         else if (column->type == COLUMN_TEXT)
             column->starts = cli_resize(column->starts, reader->row_capacity, sizeof(size_t));
@@ -32,67 +33,93 @@ static void reserve_rows(struct table *table, size_t rows) {
     }
 }
 
-/* Row by row, because columns may share their labels, whose ids go by first appearance. */
-static void append_labels(const struct table *table, const struct piece *piece,
-                          struct column *const *columns, size_t count) {
-    for (size_t row = 0; row < piece->rows; row++)
-        for (size_t i = 0; i < count; i++) {
-            const struct column *column = columns[i];
-            const union value *value = piece_values(piece, column) + row;
-            const struct cell *cell = piece_cell(piece, column, row);
-            uint32_t *id = column->ids + table->rows + row;
-            if (column->labels->count > CACHED_LABELS && row + FAR < piece->rows)
-                labels_prefetch(column->labels, value[NEAR].key, value[MIDDLE].key, value[FAR].key);
-            *id = value->key == SAME_LABEL
-                      ? id[-1]
-                      : labels_add_keyed(column->labels, value->key,
-                                         piece->strings.bytes + cell->start, cell->size);
+static inline uint32_t label_of(const struct block *block, const struct column *column, size_t row,
+                                uint32_t above) {
+    const union value *value = block_values(block, column) + row;
+    if (column->labels->count > CACHED_LABELS && row + FAR < block->rows)
+        labels_prefetch(column->labels, value[NEAR].key, value[MIDDLE].key, value[FAR].key);
+    if (value->key == SAME_LABEL)
+        return above;
+    const struct cell cell = block_cell(block, row, column->field);
+    return labels_add_keyed(column->labels, value->key, block->split.bytes + cell.start, cell.size);
+}
+
+/* Two columns may share their labels, whose ids go by first appearance, row by row. */
+static void append_labels(const struct block *block, const struct column *column,
+                          const struct column *partner, size_t first) {
+    uint32_t ids[2] = {0};
+    for (size_t row = 0; row < block->rows; row++) {
+        column->ids[first + row] = ids[0] = label_of(block, column, row, ids[0]);
+        if (partner)
+            partner->ids[first + row] = ids[1] = label_of(block, partner, row, ids[1]);
+    }
+}
+
+static void append_numbers(const struct block *block, struct column *column, size_t first) {
+    const struct spellings *from = &block->columns[column->index].spellings;
+    struct spellings *to = &column->spellings;
+    memcpy(column->numbers + first, block_values(block, column), block->rows * sizeof(double));
+    if (!(to->forms & ANY_GROUPED))
+        to->first_grouped = first + from->first_grouped;
+    to->forms |= from->forms;
+    to->plain |= from->plain;
+    to->infinite += from->infinite;
+    for (size_t i = 0; i < from->doubtful_count; i++)
+        spellings_add_doubtful(to, first + from->doubtful[i]);
+}
+
+static void append_column(const struct block *block, struct column *column, size_t first) {
+    if (column->type == COLUMN_TEXT) {
+        for (size_t row = 0; row < block->rows; row++) {
+            const struct cell cell = block_cell(block, row, column->field);
+            column->starts[first + row] =
+                buffer_append_string(&column->text, block->split.bytes + cell.start, cell.size);
         }
-}
-
-static void append_column(struct column *column, size_t first, const struct piece *piece) {
-    if (column->type != COLUMN_TEXT) {
-        const struct spellings *spellings = &piece->spellings[column->index];
-        memcpy(column->numbers + first, piece_values(piece, column), piece->rows * sizeof(double));
-        spellings_add(&column->spellings, spellings->forms, first + spellings->first_grouped_row);
-        return;
-    }
-    for (size_t row = 0; row < piece->rows; row++) {
-        const struct cell *cell = piece_cell(piece, column, row);
-        column->starts[first + row] =
-            buffer_append_string(&column->text, piece->strings.bytes + cell->start, cell->size);
+    } else if (block->columns[column->index].has_labels) {
+        uint32_t id = 0;
+        for (size_t row = 0; row < block->rows; row++) {
+            id = label_of(block, column, row, id);
+            column->numbers[first + row] = DATE_LABELS + id;
+        }
+    } else if (!column->parts) {
+        append_numbers(block, column, first);
     }
 }
 
-static void append_piece(struct table *table, const struct piece *piece) {
+static void append_block(struct table *table, struct block *block) {
     struct reader *reader = table->reader;
-    reserve_rows(table, table->rows + piece->rows);
-    struct column **interned = cli_resize(NULL, reader->column_count, sizeof *interned);
-    size_t count = 0;
-    for (size_t i = 0; i < reader->column_count; i++)
-        if (reader->columns[i]->is_interned)
-            interned[count++] = reader->columns[i];
+    reserve_rows(table, table->rows + block->rows);
+    for (size_t i = 0; i < reader->column_count; i++) {
+        struct column *column = reader->columns[i];
+        const bool shared =
+            i + 1 < reader->column_count && reader->columns[i + 1]->labels == column->labels;
+        if (column->type == COLUMN_LABEL)
+            append_labels(block, column, shared ? reader->columns[++i] : NULL, table->rows);
         else
-            append_column(reader->columns[i], table->rows, piece);
-    append_labels(table, piece, interned, count);
-    free(interned);
-    for (size_t i = 0; i < piece->lines.count; i++)
-        line_runs_add(&reader->lines, table->rows + piece->lines.items[i].row,
-                      reader->next_line + piece->lines.items[i].line);
-    table->rows += piece->rows;
-    reader->next_line += piece->splitter.row_line;
+            append_column(block, column, table->rows);
+    }
+    for (size_t i = 0; i < block->lines.count; i++)
+        line_runs_add(&reader->lines, table->rows + block->lines.items[i].row,
+                      reader->next_line + block->lines.items[i].line);
+    if (block->rows > 0) {
+        free(reader->totals);
+        reader->totals = block->totals;
+        block->totals = NULL;
+    }
+    table->rows += block->rows;
+    reader->next_line += block->split.rows[block->split.row_count].line;
 }
 
 _Noreturn static void fail_open_quote(const struct table *table) {
     const struct buffer *row = &table->reader->open_row;
     const size_t length = split_line_length(row->bytes, row->size) - 1;
-    cli_fail("%s:%zu: " UNCLOSED_QUOTE, table->path, table->reader->next_line, piece_shown(length),
+    cli_fail("%s:%zu: " UNCLOSED_QUOTE, table->path, table->reader->next_line, block_shown(length),
              row->bytes);
 }
 
 static bool fetch(void *context, size_t ticket) {
     struct reading *reading = context;
-    struct buffer *text = &reading->pieces[ticket % reading->window].text;
+    struct buffer *text = &reading->blocks[ticket % reading->window].text;
     text->size = 0;
     if (reading->bytes_left == 0 || !source_take(&reading->table->reader->source, text))
         return false;
@@ -103,47 +130,61 @@ static bool fetch(void *context, size_t ticket) {
 static void work(void *context, size_t ticket, struct relay *relay) {
     (void)relay;
     const struct reading *reading = context;
-    piece_parse(&reading->pieces[ticket % reading->window], reading->table);
+    block_parse(&reading->blocks[ticket % reading->window], reading->table);
 }
 
 static void commit(void *context, size_t ticket) {
     const struct reading *reading = context;
     struct table *table = reading->table;
     struct buffer *open_row = &table->reader->open_row;
-    struct piece *piece = &reading->pieces[ticket % reading->window];
+    struct block *block = &reading->blocks[ticket % reading->window];
     if (open_row->size > 0) {
         /* The block began inside a quoted cell, so its first parse was wrong. */
         if (open_row->size > LONGEST_QUOTE)
             fail_open_quote(table);
-        buffer_append(open_row, piece->text.bytes, piece->text.size);
-        piece->text.size = 0;
-        buffer_append(&piece->text, open_row->bytes, open_row->size);
+        buffer_append(open_row, block->text.bytes, block->text.size);
+        block->text.size = 0;
+        buffer_append(&block->text, open_row->bytes, open_row->size);
         open_row->size = 0;
-        piece_parse(piece, table);
+        block_parse(block, table);
     }
-    if (piece->fault)
-        cli_fail("%s:%zu: %s", table->path, table->reader->next_line + piece->fault_line,
-                 piece->fault);
-    append_piece(table, piece);
-    buffer_append(open_row, piece->text.bytes + piece->splitter.row_start,
-                  piece->text.size - piece->splitter.row_start);
+    if (block->fault)
+        cli_fail("%s:%zu: %s", table->path, table->reader->next_line + block->fault_line,
+                 block->fault);
+    append_block(table, block);
+    const size_t parsed = block->split.rows[block->split.row_count].byte;
+    buffer_append(open_row, block->text.bytes + parsed, block->text.size - parsed);
+}
+
+static void check_last_row(const struct table *table) {
+    if (table->reader->totals)
+        table_fail(table, table->rows - 1, NULL, "%s", table->reader->totals);
+    if (table->reader->source.lacks_last_end)
+        cli_note("%s: the last line has no end; if the file was cut short, its last value is wrong",
+                 table->path);
 }
 
 /* Returns whether there may be more. */
 static bool read_rows(struct table *table, size_t bytes) {
     struct reader *reader = table->reader;
     const size_t window = relay_window();
-    struct reading reading = {table, cli_allocate_apart(window, sizeof(struct piece)), window,
+    struct reading reading = {table, cli_allocate_apart(window, sizeof(struct block)), window,
                               bytes};
     reserve_rows(table, 1);
     relay_run(&(struct relay_plan){fetch, work, commit, &reading,
                                    .most_threads = reader->source.ended ? 1 : SIZE_MAX});
     for (size_t i = 0; i < window; i++)
-        piece_free(&reading.pieces[i]);
-    free(reading.pieces);
+        block_free(&reading.blocks[i], table);
+    free(reading.blocks);
     if (reading.bytes_left > 0 && reader->open_row.size > 0)
         fail_open_quote(table);
-    reader_finish_columns(table);
+    if (reading.bytes_left > 0 && table->rows > 0)
+        check_last_row(table);
+    for (size_t i = 0; i < reader->column_count; i++)
+        if (reader->columns[i]->is_date)
+            reader_settle_dates(table, reader->columns[i]);
+        else if (reader->columns[i]->numbers)
+            reader_settle_numbers(table, reader->columns[i]);
     return reading.bytes_left == 0;
 }
 
@@ -156,7 +197,8 @@ bool table_read_batch(struct table *table) {
     table->rows = reader->lines.count = 0;
     for (size_t i = 0; i < reader->column_count; i++) {
         reader->columns[i]->text.size = 0;
-        reader->columns[i]->spellings.forms = 0;
+        free(reader->columns[i]->spellings.doubtful);
+        reader->columns[i]->spellings = (struct spellings){0};
     }
     bool more = true;
     while (more && table->rows == 0)

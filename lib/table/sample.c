@@ -1,13 +1,16 @@
 #include "table/sample.h"
 
+#include "table/date.h"
 #include "table/number.h"
+#include "table/source.h"
 #include "table/split.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <strings.h>
 
-enum { SAMPLE_ROWS = 100, FEWEST_LINES = 12 };
+enum { FEWEST_LINES = 12, EDGE_SAMPLE_ROWS = 4000 };
 
 /* In "#,name,value" the mark is a column's name. */
 static bool is_comment(const char *line) {
@@ -32,7 +35,8 @@ static bool has_lines(const struct buffer *text, size_t wanted) {
 static void drop_preamble(struct sample *sample) {
     struct buffer *text = &sample->text;
     size_t start = text->size > 3 && memcmp(text->bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    bool size_follows = text->size > 14 && memcmp(text->bytes, "%%MatrixMarket", 14) == 0;
+    bool size_follows =
+        text->size > 14 + start && memcmp(text->bytes + start, "%%MatrixMarket", 14) == 0;
     for (; start < text->size; sample->first_line++) {
         const char *line = text->bytes + start;
         const size_t length = split_line_length(line, text->size - start);
@@ -45,52 +49,45 @@ static void drop_preamble(struct sample *sample) {
             size_follows = false;
         else if (!comment && !is_blank(line, length))
             break;
+        buffer_append(&sample->preamble, line, length);
         start += length;
     }
     text->size -= start;
     memmove(text->bytes, text->bytes + start, text->size);
 }
 
-struct collector {
-    struct splitter splitter;
-    struct sample *sample;
-    struct sample_row row;
-};
-
-static void collect_cell(void *bytes, size_t size, void *context) {
-    struct collector *collector = context;
-    struct sample *sample = collector->sample;
-    if (!bytes && sample->separator == ' ')
-        return;
-    const char *text = bytes ? bytes : "";
-    split_trim(&text, &size);
-    sample->cells = cli_reserve(sample->cells, &sample->cell_capacity, sample->cell_count + 1,
-                                sizeof *sample->cells);
-    sample->cells[sample->cell_count++] = buffer_append_string(&sample->strings, text, size);
-    collector->row.count++;
-    if (size > 0) {
-        collector->row.filled++;
-        collector->row.reach = collector->row.count;
+static void collect_row(struct sample *sample, const struct split *split, size_t index) {
+    const struct split_row *from = &split->rows[index];
+    struct sample_row row = {.first_cell = sample->cell_count,
+                             .count = from[1].cell - from->cell,
+                             .start = from->byte,
+                             .end = from[1].byte,
+                             .line = sample->first_line + from->line,
+                             .next_line = sample->first_line + from[1].line,
+                             .comment = is_comment(sample->text.bytes + from->byte)};
+    sample->cells = cli_reserve(sample->cells, &sample->cell_capacity,
+                                sample->cell_count + row.count, sizeof *sample->cells);
+    for (size_t field = 0; field < row.count; field++) {
+        const struct cell cell = split_trim(split->bytes, split->cells[from->cell + field]);
+        sample->cells[sample->cell_count++] =
+            buffer_append_string(&sample->strings, split->bytes + cell.start, cell.size);
+        row.filled += cell.size > 0;
+        row.reach = cell.size > 0 ? field + 1 : row.reach;
     }
+    sample->rows = cli_reserve(sample->rows, &sample->row_capacity, sample->row_count + 1,
+                               sizeof *sample->rows);
+    sample->rows[sample->row_count] = row;
+    sample->row_count += row.filled > 0;
 }
 
-static void collect_row(void *context) {
-    struct collector *collector = context;
-    struct splitter *splitter = &collector->splitter;
-    struct sample *sample = collector->sample;
-    struct sample_row *row = &collector->row;
-    if (row->filled > 0) {
-        row->start = splitter->row_start;
-        row->end = splitter->end;
-        row->line = sample->first_line + splitter->row_line;
-        row->next_line = sample->first_line + splitter->line + 1;
-        row->comment = is_comment(sample->text.bytes + row->start);
-        sample->rows = cli_reserve(sample->rows, &sample->row_capacity, sample->row_count + 1,
-                                   sizeof *sample->rows);
-        sample->rows[sample->row_count++] = *row;
-        splitter->stop = sample->row_count >= SAMPLE_ROWS;
-    }
-    *row = (struct sample_row){.first_cell = sample->cell_count};
+static void collect(struct sample *sample, char separator, size_t most_rows) {
+    sample->separator = separator;
+    sample->row_count = sample->cell_count = sample->strings.size = 0;
+    struct split split = {0};
+    split_text(&split, &sample->text, separator);
+    for (size_t row = 0; row < split.row_count && sample->row_count < most_rows; row++)
+        collect_row(sample, &split, row);
+    split_free(&split);
 }
 
 /* Trailing separators do not count against a row. */
@@ -105,12 +102,7 @@ struct fit {
 
 /* Splits the sample and finds its width. */
 static struct fit try_separator(struct sample *sample, char separator) {
-    sample->separator = separator;
-    sample->row_count = sample->cell_count = sample->strings.size = 0;
-    struct collector collector = {
-        {separator, collect_cell, collect_row, .edge_list = sample->edge_list}, .sample = sample};
-    split_rows(&collector.splitter, sample->text.bytes, sample->text.size);
-
+    collect(sample, separator, SAMPLE_ROWS);
     struct fit best = {0};
     sample->width = 1;
     for (size_t candidate = 0; candidate < sample->row_count; candidate++) {
@@ -149,18 +141,23 @@ static char find_separator(struct sample *sample) {
     return chosen;
 }
 
-struct sample sample_take(struct source *source, bool edge_list) {
+struct sample sample_take(struct byte_source *source, bool edge_list) {
     struct sample sample = {.first_line = 1, .edge_list = edge_list};
     while (!has_lines(&sample.text, FEWEST_LINES) && source_take(source, &sample.text))
         drop_preamble(&sample);
+    buffer_append(&sample.preamble, "", 1);
+    sample.has_attributes = edge_list && split_blank_remarks(&sample.text);
     if (!sample.separator)
         sample.separator = find_separator(&sample);
     try_separator(&sample, sample.separator);
+    if (edge_list)
+        collect(&sample, sample.separator, EDGE_SAMPLE_ROWS);
     return sample;
 }
 
 void sample_free(struct sample *sample) {
     free(sample->text.bytes);
+    free(sample->preamble.bytes);
     free(sample->rows);
     free(sample->cells);
     free(sample->strings.bytes);
@@ -175,7 +172,7 @@ const char *sample_cell(const struct sample *sample, size_t row, size_t field) {
 size_t sample_numbers(const struct sample *sample, size_t row) {
     size_t numbers = 0;
     for (size_t field = 0; field < sample->rows[row].count; field++)
-        numbers += number_is(sample_cell(sample, row, field), sample->separator == ';');
+        numbers += number_is_spelt(sample_cell(sample, row, field));
     return numbers;
 }
 
@@ -185,31 +182,36 @@ bool sample_lacks_index_name(const struct sample *sample, size_t row) {
            sample->rows[row + 1].count == sample->width &&
            sample->text.bytes[sample->rows[row].start] == '"' &&
            sample->text.bytes[sample->rows[row + 1].start] == '"' &&
-           sample_numbers(sample, row) == 0 && number_is(sample_cell(sample, row + 1, 0), false);
+           sample_numbers(sample, row) == 0 &&
+           (number_is(sample_cell(sample, row + 1, 0), false) ||
+            (sample->rows[row].count > 1 && sample_numbers(sample, row + 1) > 0));
 }
 
 /* A header may hold numbers too, such as the codes of counties, but then it starts with a word
  * where the rows below have a date or a number. */
-static bool is_data(const struct sample *sample, size_t row) {
+static bool holds_values(const struct sample *sample, size_t row) {
     const char *first = sample_cell(sample, row, 0);
     const char *below = sample_cell(sample, row + 1, 0);
     const bool heads_column = isalpha((unsigned char)*first) && isdigit((unsigned char)*below);
     return sample_numbers(sample, row) > 0 && !heads_column;
 }
 
-/* A title has fewer filled cells than the header below it, or another width. But a header may lack
- * a name, as pandas writes it, or be damaged; then the fuller row below it holds numbers. */
+/* pandas and R leave the first name blank, so that cell does not count. */
+static size_t named_cells(const struct sample *sample, size_t row) {
+    return sample->rows[row].filled + !*sample_cell(sample, row, 0);
+}
+
+/* A title is narrower than the header below it, or does not fit the table. A row that is so, but
+ * has only values below it, is a header that lacks a name, and the rows that do not fit will say
+ * so. */
 static bool is_title(const struct sample *sample, size_t index) {
     const struct sample_row *row = &sample->rows[index];
     if (row->comment || sample_lacks_index_name(sample, index))
         return row->comment;
-    for (size_t next = index + 1; next < sample->row_count; next++) {
-        const struct sample_row *below = &sample->rows[next];
-        if (below->comment || !fits(below, sample->width))
-            continue;
-        if (below->filled > row->filled || !fits(row, sample->width))
-            return row->reach == 1 || !is_data(sample, next);
-    }
+    for (size_t next = index + 1; next < sample->row_count; next++)
+        if (!sample->rows[next].comment && fits(&sample->rows[next], sample->width) &&
+            (named_cells(sample, next) > named_cells(sample, index) || !fits(row, sample->width)))
+            return row->reach == 1 || !holds_values(sample, next);
     return false;
 }
 
@@ -218,4 +220,35 @@ size_t sample_first_row(const struct sample *sample) {
     while (row < sample->row_count && is_title(sample, row))
         row++;
     return row;
+}
+
+static bool is_value(const char *cell) {
+    return number_is_spelt(cell) || date_is(cell);
+}
+
+/* Numbers can name columns, as years, doses and codes do. Then a word stands above some values, or
+ * the first name is blank, or the numbers rise, or they are whole above fractions. */
+bool sample_is_like_data(const struct sample *sample, size_t row) {
+    const size_t numbers = sample_numbers(sample, row);
+    if (numbers == 0 || numbers == sample->rows[row].filled || !*sample_cell(sample, row, 0))
+        return numbers > 0 && *sample_cell(sample, row, 0);
+    bool rising = numbers > 2;
+    bool codes = numbers > 1;
+    double last = -INFINITY;
+    for (size_t field = 0; field < sample->rows[row].count; field++) {
+        const char *cell = sample_cell(sample, row, field);
+        const char *below = sample_cell(sample, row + 1, field);
+        double value;
+        const unsigned form = number_parse_spelt(cell, strlen(cell), 0, &value);
+        if (form == NUMBER_INVALID && !date_is(cell) && is_value(below))
+            return false;
+        if (form == NUMBER_INVALID && strcmp(cell, below) == 0)
+            return true;
+        if (form > NUMBER_MISSING) {
+            rising &= value > last;
+            codes &= form == NUMBER_WHOLE && value != last && strpbrk(below, ".,");
+            last = value;
+        }
+    }
+    return !rising && !codes;
 }

@@ -1,7 +1,14 @@
-/* Private to lib/table: the first rows of a table, and the separator and header that they show. */
+/* The first rows of a table, and the separator and header that they show. */
 #pragma once
 
-#include "table/source.h"
+#include "cli/memory.h"
+
+#include <stdint.h>
+
+/* So many rows settle the separator, the header and the kinds of the columns. */
+enum { SAMPLE_ROWS = 100 };
+
+struct byte_source;
 
 struct sample_row {
     size_t first_cell; /* in the sample's `cells` */
@@ -14,9 +21,11 @@ struct sample_row {
 };
 
 struct sample {
-    struct buffer text; /* as read, without a byte-order mark and leading comments */
-    size_t first_line;  /* of `text` in the file */
+    struct buffer text;     /* as read, without a byte-order mark and leading comments */
+    struct buffer preamble; /* those comments, as a string */
+    size_t first_line;      /* of `text` in the file */
     bool edge_list;
+    bool has_attributes; /* networkx's {...} ended a line */
     char separator;
     size_t width; /* that most rows have */
     struct sample_row *rows;
@@ -26,8 +35,9 @@ struct sample {
     struct buffer strings;
 };
 
-/* Takes the first rows from the source and finds their separator. Blank rows are left out. */
-struct sample sample_take(struct source *source, bool edge_list);
+/* Takes the first rows from the source and finds their separator. Blank rows are left out. An edge
+ * list gives some thousands of rows, since its columns show what they are only by their labels. */
+struct sample sample_take(struct byte_source *source, bool edge_list);
 void sample_free(struct sample *sample);
 
 /* "" outside the row's cells. */
@@ -36,8 +46,11 @@ const char *sample_cell(const struct sample *sample, size_t row, size_t field);
 /* How many of a row's cells are numbers. */
 size_t sample_numbers(const struct sample *sample, size_t row);
 
-/* Whether the row is a header from R's write.table, which has no cell above the rows' numbers. */
+/* Whether the row is a header from R's write.table, which has no cell above the rows' names. */
 bool sample_lacks_index_name(const struct sample *sample, size_t row);
 
-/* The first row below any titles. */
+/* The first row of the table's full width, which is the first below any titles. */
 size_t sample_first_row(const struct sample *sample);
+
+/* Whether a row is like those below it, and so is no header. */
+bool sample_is_like_data(const struct sample *sample, size_t row);

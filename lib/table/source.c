@@ -8,16 +8,16 @@
 /* A block and its cells stay in a core's own cache. */
 enum { BLOCK_SIZE = 128 << 10, LONGEST_LINE = 1 << 30 };
 
-struct source source_open(const char *path) {
+struct byte_source source_open(const char *path) {
     if (!path || strcmp(path, "-") == 0)
-        return (struct source){.name = "stdin", .descriptor = STDIN_FILENO};
+        return (struct byte_source){.name = "stdin", .descriptor = STDIN_FILENO};
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         cli_fail("%s: %s", path, strerror(errno));
-    return (struct source){.name = path, .descriptor = descriptor};
+    return (struct byte_source){.name = path, .descriptor = descriptor};
 }
 
-static void read_block(struct source *source, struct buffer *block) {
+static void read_block(struct byte_source *source, struct buffer *block) {
     char *start = buffer_room(block, BLOCK_SIZE);
     size_t size = 0;
     while (size < BLOCK_SIZE && !source->ended) {
@@ -40,7 +40,7 @@ static const char *last_line_end(const char *bytes, size_t size) {
     return end || size == 0 ? end : memrchr(bytes, '\r', size - 1);
 }
 
-bool source_take(struct source *source, struct buffer *block) {
+bool source_take(struct byte_source *source, struct buffer *block) {
     const size_t start = block->size;
     buffer_append(block, source->ahead.bytes, source->ahead.size);
     source->ahead.size = 0;
@@ -59,12 +59,14 @@ bool source_take(struct source *source, struct buffer *block) {
     }
     if (block->size == start)
         return false;
-    if (!strchr("\n\r", block->bytes[block->size - 1]))
+    if (!strchr("\n\r", block->bytes[block->size - 1])) {
+        source->lacks_last_end = true;
         buffer_append(block, "\n", 1);
+    }
     return true;
 }
 
-void source_give_back(struct source *source, const char *bytes, size_t size) {
+void source_give_back(struct byte_source *source, const char *bytes, size_t size) {
     struct buffer joined = {0};
     buffer_append(&joined, bytes, size);
     buffer_append(&joined, source->ahead.bytes, source->ahead.size);
@@ -72,7 +74,7 @@ void source_give_back(struct source *source, const char *bytes, size_t size) {
     source->ahead = joined;
 }
 
-void source_close(struct source *source) {
+void source_close(struct byte_source *source) {
     if (source->descriptor != STDIN_FILENO)
         close(source->descriptor);
     free(source->ahead.bytes);

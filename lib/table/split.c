@@ -1,10 +1,135 @@
 #include "table/split.h"
 
-#include "cli/message.h"
-
 #include <csv.h>
+#include <endian.h>
 #include <stdlib.h>
-#include <string.h>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+enum { CHUNK = 64 };
+
+typedef char sixteen_bytes __attribute__((vector_size(16), aligned(1), may_alias));
+
+/* A bit for each of the CHUNK bytes that equals this one. */
+static inline uint64_t find_bytes(const char *chunk, char byte) {
+    uint64_t found = 0;
+    for (size_t i = 0; i < CHUNK; i += 16) {
+        const sixteen_bytes equal = (sixteen_bytes)(*(const sixteen_bytes *)(chunk + i) == byte);
+#ifdef __SSE2__
+        found |= (uint64_t)_mm_movemask_epi8((__m128i)equal) << i;
+#else
+        uint64_t words[2];
+        memcpy(words, &equal, sizeof words);
+        for (size_t half = 0; half < 2; half++) /* the product gathers a bit of each byte */
+            found |= ((le64toh(words[half]) & 0x8040201008040201U) * 0x0101010101010101U >> 56)
+                     << (i + 8 * half);
+#endif
+    }
+    return found;
+}
+
+static inline void reserve(struct split *split, size_t cells, size_t rows) {
+    split->cells = cli_reserve(split->cells, &split->cell_capacity, cells, sizeof *split->cells);
+    split->rows = cli_reserve(split->rows, &split->row_capacity, rows + 1, sizeof *split->rows);
+}
+
+static void split_plain(struct split *split, const char *text, size_t size, char separator) {
+    const bool keeps_empty = separator != ' ';
+    const bool has_returns = memchr(text, '\r', size);
+    uint32_t cell_count = 0;
+    uint32_t row_count = 0;
+    uint32_t start = 0;
+    for (uint32_t chunk = 0; chunk < size; chunk += CHUNK) {
+        reserve(split, cell_count + CHUNK, row_count + CHUNK);
+        struct cell *cells = split->cells;
+        struct split_row *rows = split->rows;
+        uint64_t ends = find_bytes(text + chunk, '\n');
+        uint64_t pairs = 0; /* a CRLF ends its row at the CR */
+        if (has_returns) {
+            const uint64_t returns = find_bytes(text + chunk, '\r');
+            pairs = returns & find_bytes(text + chunk + 1, '\n');
+            ends = returns | (ends & ~(pairs << 1) & ~(start > chunk ? 1ULL : 0));
+        }
+        for (uint64_t marks = ends | find_bytes(text + chunk, separator); marks;
+             marks &= marks - 1) {
+            const uint32_t bit = (uint32_t)__builtin_ctzll(marks);
+            cells[cell_count] = (struct cell){start, chunk + bit - start};
+            cell_count += keeps_empty | (chunk + bit > start);
+            start = chunk + bit + 1;
+            if (ends >> bit & 1) {
+                start += pairs >> bit & 1;
+                row_count++;
+                rows[row_count] = (struct split_row){cell_count, start, row_count};
+            }
+        }
+    }
+    split->bytes = text;
+    split->row_count = row_count;
+}
+
+struct quoted {
+    struct split *split;
+    struct split_row next; /* the cells so far, and the end of the line being fed */
+    bool keeps_empty;
+};
+
+static void take_cell(void *text, size_t size, void *context) {
+    struct quoted *quoted = context;
+    struct split *split = quoted->split;
+    if (!text && !quoted->keeps_empty)
+        return;
+    reserve(split, quoted->next.cell + 1, split->row_count + 1);
+    split->cells[quoted->next.cell++] =
+        (struct cell){(uint32_t)split->unquoted.size, (uint32_t)size};
+    buffer_append(&split->unquoted, text ? text : "", size);
+}
+
+static void take_row(int terminator, void *context) {
+    (void)terminator;
+    struct quoted *quoted = context;
+    struct split *split = quoted->split;
+    reserve(split, 1, split->row_count + 1);
+    if (split->rows[split->row_count].byte < quoted->next.byte) /* not the LF of a CRLF */
+        split->rows[++split->row_count] = quoted->next;
+}
+
+/* libcsv tells no positions, so it is fed a line at a time. */
+static void split_quoted(struct split *split, const char *text, size_t size, char separator) {
+    struct csv_parser parser;
+    csv_init(&parser, CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
+    csv_set_delim(&parser, (unsigned char)separator);
+    csv_set_blk_size(&parser, 1 << 16);
+    struct quoted quoted = {split, .keeps_empty = separator != ' '};
+    while (quoted.next.byte < size) {
+        const char *line = text + quoted.next.byte;
+        size_t length = strcspn(line, "\r\n");
+        length += line[length] == '\r' && line[length + 1] == '\n' ? 2 : 1;
+        quoted.next.byte += (uint32_t)length;
+        quoted.next.line++;
+        if (csv_parse(&parser, line, length, take_cell, take_row, &quoted) != length)
+            cli_check(STATUS_NO_MEMORY);
+    }
+    csv_free(&parser);
+    memset(buffer_room(&split->unquoted, SPLIT_SLACK), 0, SPLIT_SLACK);
+    split->bytes = split->unquoted.bytes;
+}
+
+void split_text(struct split *split, struct buffer *text, char separator) {
+    memset(buffer_room(text, SPLIT_SLACK), 0, SPLIT_SLACK);
+    reserve(split, 1, 1);
+    split->rows[0] = (struct split_row){0};
+    split->row_count = split->unquoted.size = 0;
+    (memchr(text->bytes, '"', text->size) ? split_quoted : split_plain)(split, text->bytes,
+                                                                        text->size, separator);
+}
+
+void split_free(struct split *split) {
+    free(split->cells);
+    free(split->rows);
+    free(split->unquoted.bytes);
+}
 
 size_t split_line_length(const char *text, size_t size) {
     size_t length = 0;
@@ -15,72 +140,29 @@ size_t split_line_length(const char *text, size_t size) {
     return length + (length < size);
 }
 
-static void end_row(int terminator, void *context) {
-    struct splitter *splitter = context;
-    splitter->row(splitter);
-    if (terminator == splitter->line_end) {
-        splitter->row_start = splitter->end;
-        splitter->row_line = splitter->line + 1;
-    }
-}
-
-static const char *find_or_end(const char *from, const char *end, char byte) {
-    const char *found = memchr(from, byte, (size_t)(end - from));
-    return found ? found : end - 1;
-}
-
-/* How much of a line of an edge list counts. All of it, unless it is a remark or has attributes. */
-static size_t edge_length(const char *line, size_t length) {
-    if (split_is_remark(line))
-        return 0;
-    size_t end = length;
-    while (end > 0 && (unsigned char)line[end - 1] <= ' ')
-        end--;
-    if (end == 0 || line[end - 1] != '}')
-        return length;
-    for (size_t i = 1; i < end; i++)
+/* How much of a line, which is given without its closing spaces, stands before its attributes. */
+static size_t before_attributes(const char *line, size_t length) {
+    for (size_t i = 1; i < length && line[length - 1] == '}'; i++)
         if (line[i] == '{' && strchr(" \t,;", line[i - 1]) &&
-            (i + 2 == end || memchr(line + i, ':', end - i)))
+            (i + 2 == length || memchr(line + i, ':', length - i)))
             return i - 1;
     return length;
 }
 
-static void feed(struct csv_parser *parser, struct splitter *splitter, const char *text,
-                 size_t size) {
-    if (csv_parse(parser, text, size, splitter->cell, end_row, splitter) != size)
-        cli_check(STATUS_NO_MEMORY);
-}
-
-static void *resize_with_slack(void *memory, size_t size) {
-    return realloc(memory, size + SPLIT_SLACK);
-}
-
-/* libcsv tells no positions, so it is fed a line at a time. */
-void split_rows(struct splitter *splitter, const char *text, size_t size) {
-    struct csv_parser parser;
-    csv_init(&parser, CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
-    csv_set_delim(&parser, (unsigned char)splitter->separator);
-    csv_set_realloc_func(&parser, resize_with_slack);
-    csv_set_blk_size(&parser, 1 << 16);
-    const char *next_feed = NULL;
-    const char *next_return = NULL;
-    splitter->row_start = splitter->row_line = splitter->end = splitter->line = 0;
-    for (splitter->stop = false; splitter->end < size && !splitter->stop; splitter->line++) {
-        const char *start = text + splitter->end;
-        if (!next_feed || next_feed < start)
-            next_feed = find_or_end(start, text + size, '\n');
-        if (!next_return || next_return < start)
-            next_return = find_or_end(start, text + size, '\r');
-        const bool lone_return = next_return < next_feed && next_return[1] != '\n';
-        const char *last = lone_return ? next_return : next_feed;
-        const size_t length = (size_t)(last - start) + 1;
-        splitter->end += length;
-        splitter->line_end = *last;
-        const bool starts_row = splitter->row_line == splitter->line;
-        const size_t kept = splitter->edge_list && starts_row ? edge_length(start, length) : length;
-        feed(&parser, splitter, start, kept);
-        if (kept < length)
-            feed(&parser, splitter, last, 1);
+bool split_blank_remarks(struct buffer *text) {
+    bool marked = false;
+    for (const char *mark = "#%`{"; *mark && text->size > 0; mark++)
+        marked = marked || memchr(text->bytes, *mark, text->size);
+    bool has_attributes = false;
+    for (size_t at = 0; at < text->size && marked;) {
+        char *line = text->bytes + at;
+        size_t length = split_line_length(line, text->size - at);
+        at += length;
+        while (length > 0 && (unsigned char)line[length - 1] <= ' ')
+            length--;
+        const size_t kept = split_is_remark(line) ? 0 : before_attributes(line, length);
+        has_attributes |= kept > 0 && kept < length;
+        memset(line + kept, ' ', length - kept);
     }
-    csv_free(&parser);
+    return has_attributes;
 }

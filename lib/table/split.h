@@ -1,29 +1,41 @@
-/* Private to lib/table: splits text into rows and cells with libcsv, and keeps track of lines. */
+/* Private to lib/table: splits text into rows and cells. Text that holds a quote goes through
+ * libcsv. Any other needs only its separators found, and its cells stay where they lie. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "cli/memory.h"
+
+#include <stdint.h>
 
 /* So many bytes from the start of a cell may be read, however short it is. */
-enum { SPLIT_SLACK = 16 };
+enum { SPLIT_SLACK = 80 };
 
-/* Embed this first in a larger struct, which the callbacks then receive. */
-struct splitter {
-    char separator;
-    /* `text` is NULL for an empty cell without quotes. It lasts only for the call. */
-    void (*cell)(void *text, size_t size, void *splitter);
-    /* Also called for blank lines. */
-    void (*row)(void *splitter);
-    bool edge_list; /* drops remarks, and the {...} with which networkx ends a line */
-    bool stop;      /* set by a callback to end after the present line */
-
-    size_t row_start, row_line; /* the present row's first byte, and its line from 0 */
-    size_t end, line;           /* the present line's end, and its number from 0 */
-    char line_end;
+struct cell {
+    uint32_t start, size; /* in the split's `bytes`; not yet trimmed */
 };
 
-/* Afterwards `row_start` is below `size` if it was stopped or the last row has an open quote. */
-void split_rows(struct splitter *splitter, const char *text, size_t size);
+/* Where a row starts. The next one says where it ends. */
+struct split_row {
+    uint32_t cell, byte, line;
+};
+
+/* All zero is ready for use, and it can be used again. */
+struct split {
+    const char *bytes;
+    struct cell *cells;
+    size_t cell_capacity;
+    /* Blank rows too. One more follows them: the end of the text, or a row with an open quote. */
+    struct split_row *rows;
+    size_t row_count, row_capacity;
+    struct buffer unquoted;
+};
+
+/* The text is whole lines. A run of spaces counts as one separator, if that is the space. */
+void split_text(struct split *split, struct buffer *text, char separator);
+void split_free(struct split *split);
+
+/* Overwrites with spaces what is no data in an edge list: lines of remarks, and the {...} with
+ * which networkx ends a line. Returns whether there was any of the latter. */
+bool split_blank_remarks(struct buffer *text);
 
 /* The length of the first line with its line end, which is LF, CRLF or CR. */
 size_t split_line_length(const char *text, size_t size);
@@ -36,23 +48,25 @@ static inline bool split_is_remark(const char *line) {
            (line[1] == ' ' || line[1] == *line || line[1] == '\r' || line[1] == '\n');
 }
 
-static inline bool split_is_no_break_space(const char *text) {
-    return text[0] == '\xc2' && text[1] == '\xa0';
+/* The bytes of the space that starts here: 1, 2 for a no-break space, or 0 for anything else. */
+static inline uint32_t split_space_at(const char *text) {
+    return *text == ' ' || *text == '\t' ? 1 : text[0] == '\xc2' && text[1] == '\xa0' ? 2 : 0;
 }
 
-/* False for nearly every cell that split_trim would leave as it is, and for no other. */
-static inline bool split_may_need_trim(const char *text, size_t size) {
-    return *text == ' ' || *text == '\xc2' || (text[size - 1] & 0x7f) == ' ';
-}
-
-/* Takes spaces off both ends, also no-break ones and those that stood inside quotes. */
-static inline void split_trim(const char **text, size_t *size) {
-    while (*size > 0 && (**text == ' ' || (*size > 1 && split_is_no_break_space(*text)))) {
-        const size_t width = **text == ' ' ? 1 : 2;
-        *text += width;
-        *size -= width;
-    }
-    while (*size > 0 &&
-           ((*text)[*size - 1] == ' ' || (*size > 1 && split_is_no_break_space(*text + *size - 2))))
-        *size -= (*text)[*size - 1] == ' ' ? 1 : 2;
+/* Takes spaces off both ends, also those that stood inside quotes. */
+static inline struct cell split_trim(const char *bytes, struct cell cell) {
+    const char *text = bytes + cell.start;
+    if (cell.size == 0 || (*text > ' ' && text[cell.size - 1] > ' ' && (*text & 0x80) == 0 &&
+                           (text[cell.size - 1] & 0x80) == 0))
+        return cell;
+    for (uint32_t width; (width = split_space_at(bytes + cell.start)) && width <= cell.size;)
+        cell = (struct cell){cell.start + width, cell.size - width};
+    for (const char *end; end = bytes + cell.start + cell.size, cell.size > 0;)
+        if (split_space_at(end - 1) == 1)
+            cell.size--;
+        else if (cell.size > 1 && split_space_at(end - 2) == 2)
+            cell.size -= 2;
+        else
+            break;
+    return cell;
 }

@@ -1,7 +1,7 @@
 /* The header, the columns that a tool asks for, and messages. */
 #include "table/table.h"
 
-#include "cli/list.h"
+#include "cli/options.h"
 #include "table/date.h"
 #include "table/number.h"
 #include "table/reader.h"
@@ -11,12 +11,23 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-struct reader *reader_open(const char *path, bool edge_list) {
+struct table *table_open_sample(const char *path, bool edge_list) {
     struct reader *reader = cli_allocate(1, sizeof *reader);
     reader->source = source_open(path);
-    reader->sample = sample_take(&reader->source, edge_list);
-    reader->may_end_before = NO_FIELD;
-    return reader;
+    const char *decimal = cli_text("decimal");
+    reader->decimal_mark = (char)(!decimal ? 0 : list_has("comma", decimal) ? ',' : '.');
+    reader->codes = list_split(cli_text("missing"), ',');
+    reader->code_values = cli_allocate(reader->codes.count, sizeof(double));
+    for (size_t i = 0; i < reader->codes.count; i++)
+        number_parse_spelt(reader->codes.items[i], strlen(reader->codes.items[i]), '.',
+                           &reader->code_values[i]);
+    struct table *table = cli_allocate(1, sizeof *table);
+    *table = (struct table){.path = reader->source.name,
+                            .sample = sample_take(&reader->source, edge_list),
+                            .may_end_before = NO_FIELD,
+                            .width_advice = "",
+                            .reader = reader};
+    return table;
 }
 
 static void index_names(const struct table *table) {
@@ -30,18 +41,24 @@ static void index_names(const struct table *table) {
     }
 }
 
-struct table *reader_start(struct reader *reader, size_t row, bool header) {
-    const struct sample *sample = &reader->sample;
+void table_start(struct table *table, size_t row, bool header) {
+    struct reader *reader = table->reader;
+    const struct sample *sample = &table->sample;
     if (row == sample->row_count)
         cli_fail("%s: %s", reader->source.name,
                  sample->text.size && memchr(sample->text.bytes, '"', sample->text.size)
                      ? "the first row has a quote that is never closed"
                      : "there is no table: the input is empty");
     const struct sample_row *first = &sample->rows[row];
-    struct table *table = cli_allocate(1, sizeof *table);
-    *table = (struct table){.path = reader->source.name, .reader = reader};
+    size_t titles = 0;
+    for (size_t above = 0; above < row; above++)
+        titles += !sample->rows[above].comment;
+    if (titles > 0)
+        cli_note("%s: skipped %zu row%s of titles above line %zu", table->path, titles,
+                 plural(titles), first->line);
     const size_t shift = header && sample_lacks_index_name(sample, row);
-    table->width = header ? first->reach + shift : sample->width > 2 ? sample->width : 2;
+    table->width =
+        header ? first->reach + shift : sample->width + (sample->width == 1 && sample->edge_list);
     table->names = cli_allocate(table->width, sizeof *table->names);
     reader->column_of_field = cli_allocate(table->width, sizeof *reader->column_of_field);
     for (size_t field = 0; field < table->width; field++) {
@@ -54,27 +71,27 @@ struct table *reader_start(struct reader *reader, size_t row, bool header) {
     reader->next_line = header ? first->next_line : first->line;
     const size_t start = header ? first->end : first->start;
     source_give_back(&reader->source, sample->text.bytes + start, sample->text.size - start);
-    return table;
 }
 
 struct table *table_open(const char *path) {
-    struct reader *reader = reader_open(path, false);
-    const struct sample *sample = &reader->sample;
-    const size_t row = sample_first_row(sample);
-    struct table *table = reader_start(reader, row, true);
-    if (sample_numbers(sample, row) == sample->rows[row].filled)
-        cli_fail("%s:%zu: the first row holds only numbers, such as '%s'; add a header that names "
-                 "the columns",
-                 table->path, sample->rows[row].line, table->names[table->width - 1]);
+    struct table *table = table_open_sample(path, false);
+    const size_t row = sample_first_row(&table->sample);
+    const bool told = cli_is_input(path) && (cli_given("header") || cli_given("no-header"));
+    table_start(table, row, !told || cli_given("header"));
+    if (!told && sample_is_like_data(&table->sample, row))
+        table_fail_header(table,
+                          "the first row looks like data; add a header that names the columns%s",
+                          cli_is_input(path) ? ", or give --no-header or --header" : "");
     return table;
 }
 
 void column_release(struct column *column) {
     free(column->numbers);
+    free(column->clocks);
     free(column->ids);
     free(column->starts);
     free(column->text.bytes);
-    column->numbers = NULL;
+    column->numbers = column->clocks = NULL;
     column->ids = NULL;
     column->starts = NULL;
     column->text = (struct buffer){0};
@@ -85,6 +102,8 @@ void table_close(struct table *table) {
     for (size_t i = 0; i < reader->column_count; i++) {
         column_release(reader->columns[i]);
         labels_free(&reader->columns[i]->own_labels);
+        free(reader->columns[i]->spellings.doubtful);
+        free(reader->columns[i]->parts);
         free(reader->columns[i]);
     }
     labels_free(&reader->names);
@@ -93,7 +112,10 @@ void table_close(struct table *table) {
     free(reader->column_of_field);
     free(reader->lines.items);
     free(reader->open_row.bytes);
-    sample_free(&reader->sample);
+    sample_free(&table->sample);
+    list_free(&reader->codes);
+    free(reader->code_values);
+    free(reader->totals);
     source_close(&reader->source);
     free(reader);
     free(table->names);
@@ -137,16 +159,24 @@ char *table_first_of(const struct table *table, const char *names) {
 }
 
 const char *table_peek(const struct table *table, size_t row, size_t field) {
-    return sample_cell(&table->reader->sample, table->reader->first_row + row, field);
+    return sample_cell(&table->sample, table->reader->first_row + row, field);
+}
+
+size_t table_peek_rows(const struct table *table) {
+    return table->sample.row_count - table->reader->first_row;
+}
+
+bool table_is_missing(const struct table *table, const char *text) {
+    double value;
+    return reader_number(table->reader, text, strlen(text), &value) == NUMBER_MISSING;
 }
 
 bool table_is_numeric(const struct table *table, size_t field) {
-    const struct sample *sample = &table->reader->sample;
     ptrdiff_t balance = 0;
-    for (size_t row = table->reader->first_row; row < sample->row_count; row++) {
-        const char *text = sample_cell(sample, row, field);
+    for (size_t row = 0; row < table_peek_rows(table) && row < SAMPLE_ROWS; row++) {
+        const char *text = table_peek(table, row, field);
         double value;
-        const enum number_form form = number_parse(text, strlen(text), true, &value);
+        const unsigned form = reader_number(table->reader, text, strlen(text), &value);
         /* A value such as <5 or a dash stands for a number, and must be reported as a bad one. */
         const bool stand_in = strchr("<>", *text) || !text[strspn(text, "-.*?")];
         balance += (form > NUMBER_MISSING) - (form == NUMBER_INVALID && !stand_in);
@@ -154,34 +184,57 @@ bool table_is_numeric(const struct table *table, size_t field) {
     return balance >= 0;
 }
 
-/* Numbers such as 20200301 are dates if all of the first rows can be. */
-static bool holds_dates(const struct table *table, size_t field) {
-    const size_t rows = table->reader->sample.row_count - table->reader->first_row;
-    bool packed = rows > 0 || strcasestr(table->names[field], "date");
-    for (size_t row = 0; row < rows && packed; row++) {
+/* Numbers such as 20200301 are dates only if all of the first rows can be. */
+bool table_holds_dates(const struct table *table, size_t field) {
+    const struct date_hints hints = period_hints(table->names[field]);
+    const bool numeric = table_is_numeric(table, field);
+    size_t dates = 0;
+    size_t others = 0;
+    for (size_t row = 0; row < table_peek_rows(table) && row < SAMPLE_ROWS; row++) {
         const char *text = table_peek(table, row, field);
-        packed = (strncmp(text, "19", 2) == 0 || strncmp(text, "20", 2) == 0) && date_is(text);
+        const bool of_our_age = strncmp(text, "19", 2) == 0 || strncmp(text, "20", 2) == 0;
+        if ((of_our_age || !numeric) && (date_is(text) || period_is(text, hints)))
+            dates++;
+        else if (!table_is_missing(table, text))
+            others++;
     }
-    return packed || !table_is_numeric(table, field);
+    return numeric ? dates > 0 && others == 0 : dates > others;
+}
+
+/* Words among times are read as dates, so that the message says what is wrong with them. */
+static bool is_calendar(const struct table *table, size_t field) {
+    return table_peek_rows(table) == 0
+               ? strcasestr(table->names[field], "date") != NULL
+               : !table_is_numeric(table, field) || table_holds_dates(table, field);
 }
 
 struct column *table_column_at(struct table *table, size_t field, enum column_type type) {
     struct reader *reader = table->reader;
-    const struct column *earlier = reader->column_of_field[field];
     struct column *column = cli_allocate(1, sizeof *column);
     *column = (struct column){.name = table->names[field],
                               .field = field,
                               .type = type,
                               .is_date = type == COLUMN_DATE ||
-                                         (type == COLUMN_TIME && holds_dates(table, field)),
+                                         (type == COLUMN_TIME && is_calendar(table, field)),
+                              .hints = period_hints(table->names[field]),
                               .labels = &column->own_labels,
-                              .index = reader->column_count,
-                              .cell_index = earlier ? earlier->cell_index : reader->column_count};
+                              .index = reader->column_count};
     reader->columns = cli_reserve(reader->columns, &reader->column_capacity,
                                   reader->column_count + 1, sizeof *reader->columns);
-    column->is_interned = type == COLUMN_LABEL || column->is_date;
     reader->column_of_field[field] = column;
     reader->columns[reader->column_count++] = column;
+    return column;
+}
+
+struct column *table_column_joined(struct table *table, const size_t *fields,
+                                   const char *const *marks, size_t count) {
+    struct column_part *parts = cli_allocate(count, sizeof *parts);
+    for (size_t i = 0; i < count; i++)
+        parts[i] = (struct column_part){table_column_at(table, fields[i], COLUMN_LABEL), marks[i]};
+    struct column *column = table_column_at(table, fields[count - 1], COLUMN_DATE);
+    column->name = "date";
+    column->parts = parts;
+    column->part_count = count;
     return column;
 }
 
@@ -204,7 +257,7 @@ bool table_is_taken(const struct table *table, size_t field) {
 size_t table_line(const struct table *table, size_t row) {
     if (table->reader->lines.count > 0)
         return line_runs_find(&table->reader->lines, row);
-    const struct sample *sample = &table->reader->sample;
+    const struct sample *sample = &table->sample;
     return sample->rows[table->reader->first_row + row].line;
 }
 
@@ -229,6 +282,6 @@ void table_fail_header(const struct table *table, const char *format, ...) {
     va_end(arguments);
     const size_t shown = table->width < 16 ? table->width : 16;
     cli_fail("%s:%zu: %s; the columns are %.400s%s", table->path,
-             table->reader->sample.rows[table->reader->header_row].line, text,
+             table->sample.rows[table->reader->header_row].line, text,
              list_join(table->names, shown, ", "), shown < table->width ? ", ..." : "");
 }

@@ -4,58 +4,19 @@
  * the tool with the file, line, column and value. */
 #pragma once
 
-#include "table/labels.h"
+#include "table/column.h"
 
-#define NO_FIELD SIZE_MAX
-
-enum column_type {
-    COLUMN_NUMBER, /* `numbers`, NaN where missing */
-    COLUMN_COUNT,  /* the same, but a column of 1.234 and 56 is refused as ambiguous */
-    COLUMN_TIME,   /* `numbers`: dates or plain numbers, as `is_date` says; none is missing */
-    COLUMN_DATE,   /* the same, but only dates */
-    COLUMN_LABEL,  /* `ids` into `labels` */
-    COLUMN_TEXT,   /* for column_text */
-};
-
-/* How a column's numbers are spelt. */
-struct spellings {
-    unsigned forms; /* of enum number_form */
-    size_t first_grouped_row;
-};
-
-struct column {
-    const char *name; /* as it was asked for, which is how it should be written */
-    size_t field;
-    enum column_type type;
-    bool is_date;
-    bool keeps_clock;    /* set before reading to have the time of day as a fraction */
-    bool may_be_missing; /* set before reading to let times be NaN */
-    double *numbers;
-    uint32_t *ids;
-    struct labels *labels; /* may be pointed at another column's before reading */
-
-    /* The reader's own. */
-    struct labels own_labels;
-    size_t index;
-    size_t cell_index; /* the index of the first column of this field */
-    bool is_interned;  /* dates are too, so that each distinct one is parsed once */
-    size_t *starts;
-    struct buffer text;
-    struct spellings spellings;
-};
-
-struct reader;
-
-struct table {
-    const char *path;
-    size_t width;
-    const char **names; /* as the file spells them */
-    size_t rows;
-    struct reader *reader;
-};
+/* What spreadsheets call a row that is no data. */
+#define TOTALS_NAMES "Total,Totals,Sum,Grand Total,Mean,Average"
 
 /* Reads as far as the header. NULL or "-" is standard input. */
 struct table *table_open(const char *path);
+
+/* The same in two steps, for tables that find their own first row: one takes the `sample`, and the
+ * other starts at a row of it. Without a header the columns are called 1, 2, ... */
+struct table *table_open_sample(const char *path, bool edge_list);
+void table_start(struct table *table, size_t row, bool header);
+
 void table_close(struct table *table);
 
 /* The field with this name, or NO_FIELD. Failing an exact match, letter case does not matter, nor
@@ -68,14 +29,28 @@ char *table_first_of(const struct table *table, const char *names);
 /* A cell of one of the first rows, before reading; "" if there is none. */
 const char *table_peek(const struct table *table, size_t row, size_t field);
 
+/* How many rows can be seen so. */
+size_t table_peek_rows(const struct table *table);
+
 /* Whether at least half of the filled cells of the first rows are numbers. */
 bool table_is_numeric(const struct table *table, size_t field);
+
+/* Whether they are dates, weeks or months. */
+bool table_holds_dates(const struct table *table, size_t field);
+
+/* Whether a cell is a missing value: empty, NA and the like, or one of --missing. */
+bool table_is_missing(const struct table *table, const char *text);
 
 /* Ask for a column. A missing name is an error that lists the columns and, unless it is NULL, the
  * option that names another. */
 struct column *table_column(struct table *table, const char *name, enum column_type type,
                             const char *option);
 struct column *table_column_at(struct table *table, size_t field, enum column_type type);
+
+/* Asks for one column of dates that is spread over several. The parts are put together with these
+ * marks before them, such as "", "-" and "-" for a year, a month and a day. */
+struct column *table_column_joined(struct table *table, const size_t *fields,
+                                   const char *const *marks, size_t count);
 
 /* Whether a column of this field has been asked for. */
 bool table_is_taken(const struct table *table, size_t field);

@@ -39,7 +39,7 @@ share_flagged() {
 }
 
 @test "snapshots lose their order, and fragments keep theirs" {
-    between "$(gen-dynamics --snapshots --rows 300 | edm-simplex --target x -E 2 --summary | column rho)" -0.25 0.25
+    between "$(gen-dynamics --snapshots --rows 300 | edm-simplex --time none --target x -E 2 --summary | column rho)" -0.25 0.25
     gen-dynamics --fragments 3 --rows 600 --spurious 1 >short.tsv
     equal "$(head -n 5 short.tsv | cells replicate)" "1 1 1 2"
     equal "$(edm-simplex --target x -E 2 --summary short.tsv | column n)" 200

@@ -49,7 +49,7 @@ logistic() {
         "$SERIES/block_3sp.csv"
     matches smap_lorenz_split edm-smap --columns V1 -E 4 --theta 3 --library 1:300 --predict 401:500 \
         --neighbors 295 "$SERIES/LorenzData1000.csv"
-    matches smap_paramecium_exclusion edm-smap --target didinium --embedded --theta 1.5 --exclusion 2 \
+    matches smap_paramecium_exclusion edm-smap --time none --target didinium --embedded --theta 1.5 --exclusion 2 \
         --predict 1:70 "$SERIES/paramecium_didinium.csv"
     reference=$EXPECTED/edm/rho_by_theta_tentmapnoise.tsv
     edm-smap -E 2 --theta "$(column theta "$reference" | paste -sd ,)" \
@@ -114,7 +114,7 @@ END
     equal "$(cells day result.tsv)" "2 NA 2 NA 2 NA"
     (head -n 1 stacked.tsv && tail -n +2 stacked.tsv | sort -s -k 2,2) | edm-simplex -E 1 --neighbors 1 >mixed.tsv
     equal "$(cells predicted mixed.tsv)" "5 5 2 5 5 7"
-    equal "$(cells row mixed.tsv)" "4 NA 5 NA 6 NA"
+    cmp mixed.tsv result.tsv
 }
 
 @test "the S-map recovers a linear rule, shares it among copies, and sees nonlinearity" {

@@ -1,18 +1,22 @@
-/* Any table, as a series and as published counts. */
-#include "../../tools/cases/case_series.h"
+/* Any table: as a series, as the input of EDM, and as features. */
+#include "../../tools/edm/edm_table.h"
+#include "../../tools/learn/feature_table.h"
 #include "harness.h"
 #include "schema/series_table.h"
 
 void fuzz(const char *path, const char *text, size_t size) {
     (void)text;
-    if (size % 2) {
+    if (size % 3 == 0) {
         struct series_table series =
             series_table_read(table_open(path), &(struct series_columns){0});
         series_table_bridge(&series);
-        return;
+    } else if (size % 3 == 1) {
+        const struct edm_options options = {.neighbors = UNSET, .unordered = size % 2};
+        struct edm_table data = edm_table_open(path, &options);
+        edm_table_read(&data, &options);
+    } else {
+        const struct feature_columns columns = {.values = size % 2 ? NULL : "1:2,*,-x*"};
+        struct feature_table samples = feature_table_choose(table_open(path), &columns);
+        feature_table_read(&samples);
     }
-    const struct case_columns columns = {.kind = (enum count_kind)(size / 2 % 3),
-                                         .wide = size % 14 == 0};
-    struct case_file file = case_file_read(path, &columns);
-    case_series_clean(&file, &(struct case_rules){NEGATIVE_SPREAD, .total = "sum"});
 }

@@ -84,8 +84,8 @@ ROWS='New York,2020-03-12,12\nNew York,2020-03-13,1.5\n'
 }
 
 @test "bad cells and rows are named by file, line, column and value" {
-    rejects 'time\tcases\n\n1\t2\n2\t1,234\n' "input:4: column 'cases': '1,234' is not a number"
-    rejects 'time,cases\r\n1,2\r\n2,inf\r\n' "input:3: column 'cases': 'inf' is not a number"
+    rejects 'time\tcases\n\n1\t2\n2\t1,234\n' "input:4: column 'cases': this could be 1.234 or 1234"
+    rejects 'time,cases\r\n1,2\r\n2,1o\r\n' "input:3: column 'cases': '1o' is not a number"
     rejects 'time,cases\n1,2\n2,1,234\n3,4\n' "input:3: 3 fields where the header has 2"
     rejects 'time,x,cases\n1,1,2\n2,1\n3,1,4\n' "input:3: column 'cases' is missing"
     rejects 'id,cases\n1,2\n2,3\nTotal,5\n' "input:4: column 'id': 'Total,5' is a row of totals"
@@ -98,8 +98,8 @@ ROWS='New York,2020-03-12,12\nNew York,2020-03-13,1.5\n'
 }
 
 @test "times that only look evenly spaced are refused, and censored numbers are no labels" {
-    rejects 'week,cases\n202052,1\n202053,2\n202101,3\n' \
-        "input:4: column 'week': 202101 after 202053 looks like a year and a week"
+    rejects 'time,cases\n202052,1\n202053,2\n202101,3\n' \
+        "input:4: column 'time': 202101 after 202053 looks like a year and a week"
     equal "$(echo_table --time none input | cells origin)" "1 2 3"
     rejects "time,cases\n$(seq -f '%g,1' 7 7 140)\n141,1\n" "most times are further apart than the closest two"
     rejects 'time,a,b\n1,1,<5\n2,1,<5\n3,1,7\n' "column 'b': '<5' is not a number"
@@ -113,7 +113,7 @@ ROWS='New York,2020-03-12,12\nNew York,2020-03-13,1.5\n'
 }
 
 @test "what is no table is refused" {
-    rejects '1,2\n3,4\n' "input:1: the first row holds only numbers"
+    rejects '1,2\n3,4\n' "input:1: the first row looks like data"
     rejects '' "the input is empty"
     echo 'time,cases' | gzip >packed
     refuses 1 "not UTF-8 text" echo_table packed

@@ -130,7 +130,7 @@ static void invert_forecast(void *context, size_t index, struct output *output) 
         task->undefined++;
 
     const char *keys = groups_cells(&task->rates.groups, forecast->group);
-    result.start += task->has_origin ? 0 : result.step;
+    result.start = series_time(&result, !task->has_origin);
     (task->has_origin ? put_forecast : put_series)(output, keys, &result,
                                                    task->counts->clock.is_date);
     free(counts);

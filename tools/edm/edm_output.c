@@ -63,17 +63,18 @@ void put_edm_header(const struct edm_forecast *forecast) {
 static void put_rows_and_time(struct output *output, const struct edm_table *data,
                               const struct edm_case *item, size_t row) {
     const struct layout *layout = &item->problem.layout;
-    const uint32_t *rows = data->items[item->group].rows;
+    const struct edm_group *group = &data->items[item->group];
     const size_t ahead = timeline_step(layout, row, item->problem.horizon);
     if (data->replicate)
-        put_label(output, data->replicate->labels, data->replicate->ids[rows[row]]);
+        put_label(output, data->replicate->labels, layout->replicates[row]);
     put_count(output, timeline_number(layout, row) + 1);
     if (ahead != NO_ROW)
         put_count(output, timeline_number(layout, ahead) + 1);
     else
         put_real(output, data->replicate ? NAN : (double)row + 1 + (double)item->problem.horizon);
     if (data->time)
-        put_text(output, ahead == NO_ROW ? "NA" : column_text(data->time, rows[ahead]));
+        put_time_of(output, ahead == NO_ROW ? NAN : group->times[ahead], data->time->is_date,
+                    group->step);
 }
 
 static void put_summary(struct output *output, const struct embedding *embedding,

@@ -112,6 +112,8 @@ void edm_samples_read(struct edm_samples *input, const char *path, bool every) {
     input->next = options->next ? edm_table_pick_one(data, options->next, "--next") : NO_COLUMN;
     if (options->next && named.count > 1)
         cli_misuse("--next goes with one --target");
+    input->options.table.unordered =
+        (options->next || options->horizon == 0) && options->table.exclusion == 0;
     edm_table_read(data, &options->table);
     choose_columns(input, named, every && !options->next);
     note_gaps(input);

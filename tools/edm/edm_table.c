@@ -32,6 +32,7 @@ static struct ranges parse_ranges(const char *text, const char *option) {
 }
 
 static void add_column(struct edm_table *data, struct column *column) {
+    column->refuses_codes = true;
     data->names[data->width] = column->name;
     data->columns[data->width++] = column;
 }
@@ -41,9 +42,7 @@ struct edm_table edm_table_open(const char *path, const struct edm_options *opti
     struct edm_table data = {.table = table,
                              .names = cli_allocate(table->width, sizeof(char *)),
                              .columns = cli_allocate(table->width, sizeof(struct column *))};
-    const char *time = options->time ? options->time : table_first_of(table, TIME_NAMES);
-    if (time && (options->time || !list_has(options->by, time)))
-        data.time = table_column(table, time, COLUMN_TEXT, "--time");
+    data.time = roles_time(table, options->time);
     const char *replicate = options->replicate ? options->replicate
                             : list_has(options->by, "replicate")
                                 ? NULL
@@ -82,43 +81,128 @@ struct picks edm_table_pick(struct edm_table *data, const char *names, const cha
     return picks;
 }
 
-/* Brings each replicate's rows together. */
-static void join_replicates(const struct edm_table *data, struct edm_group *group) {
-    struct layout *layout = &group->problem.layout;
-    const size_t count = layout->rows;
-    double *labels = cli_allocate(count, sizeof *labels);
-    uint32_t *numbers = cli_allocate(count, sizeof *numbers);
-    uint32_t *rows = cli_allocate(count, sizeof *rows);
-    uint32_t *replicates = cli_allocate(count, sizeof *replicates);
-    size_t stacked = 0;
-    size_t *first_seen = cli_allocate(data->replicate->labels->count, sizeof *first_seen);
-    for (size_t i = 0; i < count; i++) {
-        size_t *place = &first_seen[data->replicate->ids[group->rows[i]]];
-        *place = *place ? *place : ++stacked;
-        labels[i] = (double)*place;
-        numbers[i] = (uint32_t)i;
-    }
-    rows_sort(numbers, count, labels);
-    for (size_t i = 0; i < count; i++) {
-        rows[i] = group->rows[numbers[i]];
-        replicates[i] = data->replicate->ids[rows[i]];
-    }
-    *layout = (struct layout){count, replicates, numbers};
-    group->rows = rows;
-    free(labels);
-    free(first_seen);
+/* A stretch is one replicate of one group. A group's stretches follow each other. */
+struct stretches {
+    struct groups groups;
+    uint32_t *order;  /* by group, then by first appearance */
+    size_t *starts;   /* of each group in `order`, and one more for the end */
+    uint32_t *places; /* of each row of the table in its stretch */
+    bool has_gaps;    /* absent times become rows */
+};
+
+static bool has_values(const struct edm_table *data, uint32_t row) {
+    size_t k = 0;
+    while (k < data->width && isnan(data->columns[k]->numbers[row]))
+        k++;
+    return k < data->width;
 }
 
-static void fill_group(const struct edm_table *data, bool standardized, struct edm_group *group) {
+static struct stretches find_stretches(const struct edm_table *data, bool unordered) {
+    const struct groups *groups = &data->groups;
+    struct stretches found = {.groups.keys =
+                                  cli_allocate(groups->key_count + 1, sizeof *groups->keys),
+                              .starts = cli_allocate(groups->count + 1, sizeof *found.starts),
+                              .places = cli_allocate(data->table->rows, sizeof *found.places)};
+    for (; found.groups.key_count < groups->key_count; found.groups.key_count++)
+        found.groups.keys[found.groups.key_count] = groups->keys[found.groups.key_count];
+    if (data->replicate)
+        found.groups.keys[found.groups.key_count++] = data->replicate;
+    groups_form(&found.groups, data->table);
+    uint32_t *owners = groups_match(&found.groups, data->table, groups, data->table);
+    double *keys = cli_allocate(found.groups.count, sizeof *keys);
+    found.order = cli_allocate(found.groups.count, sizeof *found.order);
+    for (uint32_t i = 0; i < found.groups.count; i++) {
+        found.order[i] = i;
+        keys[i] = owners[i];
+        found.starts[owners[i] + 1]++;
+    }
+    rows_sort(found.order, found.groups.count, keys);
+    for (size_t group = 0; group < groups->count; group++)
+        found.starts[group + 1] += found.starts[group];
+    const char *advice = "name the column that tells such rows apart with --by, to treat them one "
+                         "by one, or with --replicate, to pool them; or give --time none";
+    if (data->time)
+        free(time_axis_sort(data->table, &found.groups, data->time, unordered ? NULL : advice));
+    found.has_gaps = data->time && !unordered;
+    free(keys);
+    free(owners);
+    return found;
+}
+
+/* Appends a stretch's rows and times. Rows without values at its ends are left out, as absent ones
+ * would be. Without `rows` it only counts. */
+static size_t lay_stretch(const struct edm_table *data, const struct stretches *stretches,
+                          uint32_t stretch, size_t length, uint32_t *rows, double *times,
+                          uint32_t *replicates) {
+    const uint32_t *own = groups_rows(&stretches->groups, stretch);
+    size_t count = groups_size(&stretches->groups, stretch);
+    for (; data->time && count > 1 && !has_values(data, *own); count--)
+        own++;
+    while (data->time && count > 1 && !has_values(data, own[count - 1]))
+        count--;
+    for (size_t i = 0; i < count; i++) {
+        const bool placed = i > 0 && stretches->has_gaps;
+        const size_t steps = placed ? stretches->places[own[i]] - stretches->places[own[i - 1]] : 1;
+        for (size_t step = 1; step <= steps && rows; step++) {
+            rows[length + step - 1] = step == steps ? own[i] : NO_LABEL;
+            if (times)
+                times[length + step - 1] = step == steps ? data->time->numbers[own[i]] : NAN;
+            if (replicates)
+                replicates[length + step - 1] = data->replicate->ids[own[i]];
+        }
+        length += steps;
+    }
+    return length;
+}
+
+static void lay_group(const struct edm_table *data, const struct stretches *stretches, size_t index,
+                      struct edm_group *group) {
+    const uint32_t *members = stretches->order + stretches->starts[index];
+    const size_t count = stretches->starts[index + 1] - stretches->starts[index];
+    group->step = stretches->has_gaps
+                      ? time_axis_place_uneven(data->table, &stretches->groups, members, count,
+                                               data->time, stretches->places)
+                      : 1;
+    size_t length = 0;
+    for (size_t k = 0; k < count; k++)
+        length = lay_stretch(data, stretches, members[k], length, NULL, NULL, NULL);
+    uint32_t *rows = cli_resize(NULL, length, sizeof *rows);
+    double *times = data->time ? cli_resize(NULL, length, sizeof *times) : NULL;
+    uint32_t *replicates = data->replicate ? cli_resize(NULL, length, sizeof *replicates) : NULL;
+    for (size_t k = 0, laid = 0; k < count; k++)
+        laid = lay_stretch(data, stretches, members[k], laid, rows, times, replicates);
+    for (size_t row = 1; row < length && times; row++)
+        if (isnan(times[row]))
+            times[row] = steps_after(times[row - 1], group->step, 1);
+    /* Without a time, rows keep the numbers that they have among their group's in the file. */
+    uint32_t *numbers = replicates && !times ? cli_resize(NULL, length, sizeof *numbers) : NULL;
+    for (uint32_t i = 0; i < length && numbers; i++)
+        stretches->places[groups_rows(&data->groups, index)[i]] = i;
+    for (size_t i = 0; i < length && numbers; i++)
+        numbers[i] = stretches->places[rows[i]];
+    group->problem.layout = (struct layout){length, replicates, numbers};
+    group->rows = rows;
+    group->times = times;
+}
+
+/* Returns how many rows are absent. */
+static size_t fill_group(const struct edm_table *data, bool standardized, struct edm_group *group) {
     const size_t count = group->problem.layout.rows;
+    size_t absent = 0;
+    bool in_place = true;
+    for (size_t i = 0; i < count; i++) {
+        absent += group->rows[i] == NO_LABEL;
+        in_place &= group->rows[i] == group->rows[0] + i;
+    }
     group->raw = cli_allocate(data->width, sizeof *group->raw);
     group->columns = cli_allocate(data->width, sizeof *group->columns);
     for (size_t k = 0; k < data->width; k++) {
-        group->raw[k] = data->columns[k]->numbers;
-        if (data->groups.count > 1 || data->replicate) {
+        group->raw[k] = data->columns[k]->numbers + group->rows[0];
+        if (!in_place) {
             double *values = cli_resize(NULL, count, sizeof *values);
             for (size_t i = 0; i < count; i++)
-                values[i] = data->columns[k]->numbers[group->rows[i]];
+                values[i] =
+                    group->rows[i] == NO_LABEL ? NAN : data->columns[k]->numbers[group->rows[i]];
             group->raw[k] = values;
         }
         group->columns[k] = group->raw[k];
@@ -128,6 +212,7 @@ static void fill_group(const struct edm_table *data, bool standardized, struct e
             group->columns[k] = values;
         }
     }
+    return absent;
 }
 
 static bool varies_at_all(const struct edm_table *data, size_t column) {
@@ -168,14 +253,25 @@ void edm_table_read(struct edm_table *data, const struct edm_options *options) {
             refuse_constant(data, k);
         check_scale(data, k);
     }
+    if (!data->time)
+        variables_refuse_totals(data->table,
+                                &(struct variables){data->width, data->columns, false});
     data->items = cli_allocate(data->groups.count, sizeof *data->items);
+    const struct stretches stretches = find_stretches(data, options->unordered);
+    size_t absent = 0;
+    size_t laid = 0;
     for (size_t i = 0; i < data->groups.count; i++) {
-        problem.layout.rows = groups_size(&data->groups, i);
-        data->items[i] = (struct edm_group){problem, groups_rows(&data->groups, i), NULL, NULL};
-        if (data->replicate)
-            join_replicates(data, &data->items[i]);
-        fill_group(data, options->standardize, &data->items[i]);
+        data->items[i].problem = problem;
+        lay_group(data, &stretches, i, &data->items[i]);
+        absent += fill_group(data, options->standardize, &data->items[i]);
+        laid += data->items[i].problem.layout.rows;
     }
+    const size_t empty = data->table->rows + absent - laid;
+    if (absent > 0)
+        cli_note("took %zu absent time%s as missing rows", absent, plural(absent));
+    if (empty > 0)
+        cli_note("left out %zu row%s without values at the ends of the series", empty,
+                 plural(empty));
 }
 
 struct picks edm_table_varying(const struct edm_table *data) {

@@ -1,16 +1,17 @@
-/* The input of the edm tools: columns of numbers in the order of the file, in groups and
- * replicates. A time column is only carried along. */
+/* The input of the edm tools: columns of numbers in groups and replicates, each in order of time
+ * with absent times as missing rows. Without a time they are in the order of the file. */
 #pragma once
 
 #include "edm/embedding.h"
 #include "schema/roles.h"
-#include "table/groups.h"
+#include "schema/time_axis.h"
 
 struct edm_options {
     const char *columns, *replicate, *time, *by;
     const char *library, *predict;
     size_t exclusion, neighbors;
     bool standardize;
+    bool unordered; /* no lag or horizon is taken, so rows may share a time */
     struct shard shard;
 };
 
@@ -23,10 +24,8 @@ struct edm_options {
         OPTION_TEXT("replicate", &(options)->replicate, "COL",                                     \
                     "Column that tells short series apart, or none. They share one library, and "  \
                     "no lag or target crosses from one to another (default: replicate)"),          \
-        OPTION_TEXT("time", &(options)->time, "COL",                                               \
-                    "Column of times, which is no variable (default: the first of " TIME_NAMES     \
-                    ")"),                                                                          \
-        OPTION_BY(&(options)->by, SERIES_KEYS), OPTION_SHARD(&(options)->shard)
+        OPTION_TIME(&(options)->time), OPTION_BY(&(options)->by, SERIES_KEYS),                     \
+        OPTION_SHARD(&(options)->shard)
 
 #define OPTION_LIBRARY(options)                                                                    \
     OPTION_TEXT("library", &(options)->library, "ROWS",                                            \
@@ -34,7 +33,9 @@ struct edm_options {
 
 struct edm_group {
     struct problem problem; /* the layout, the ranges, the exclusion and the neighbours */
-    const uint32_t *rows;   /* of the table */
+    const uint32_t *rows;   /* of the table; NO_LABEL for an absent time */
+    const double *times;    /* of each row, or NULL */
+    double step;            /* the usual one, as in struct series */
     const double **columns; /* standardised, if that was asked for */
     const double **raw;
 };
@@ -42,9 +43,9 @@ struct edm_group {
 struct edm_table {
     struct table *table;
     struct groups groups;
-    const struct column *time, *replicate; /* or NULL */
-    size_t variables;                      /* the first columns: those of --columns */
-    size_t width;                          /* with those that only other options name */
+    struct column *time, *replicate; /* or NULL */
+    size_t variables;                /* the first columns: those of --columns */
+    size_t width;                    /* with those that only other options name */
     const char **names;
     struct column **columns;
     bool *named; /* by an option */

@@ -123,8 +123,8 @@ struct count_table count_table_read(const char *path, const struct count_request
     table_read(table);
     groups_form(&counts.groups, table);
 
-    counts.clock = counts.time ? (struct clock){counts.time->name, counts.time->is_date}
-                               : (struct clock){"time", false};
+    counts.clock = counts.time ? (struct clock){counts.time->name, counts.time->is_date, false}
+                               : (struct clock){.name = "time"};
     counts.from = given_time(&counts, "from", request->from, -INFINITY);
     counts.to = given_time(&counts, "to", request->to, INFINITY);
     counts.start_time = given_time(&counts, "start-time", request->start_time, NAN);

@@ -19,8 +19,9 @@ static void read_features(const struct series_table *series, const char *path,
                           struct gru_roles *roles, struct sequence *sequences) {
     struct table *table = table_open(path);
     struct groups keys = groups_choose_like(table, &series->groups);
-    struct variables columns = {roles->features.count,
-                                cli_allocate(roles->features.count, sizeof *columns.columns)};
+    struct variables columns = {.count = roles->features.count,
+                                .columns =
+                                    cli_allocate(roles->features.count, sizeof *columns.columns)};
     for (size_t k = 0; k < columns.count; k++)
         columns.columns[k] = table_column(table, roles->features.items[k], COLUMN_NUMBER, NULL);
     if (columns.count == 0) {

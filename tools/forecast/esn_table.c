@@ -69,7 +69,9 @@ struct esn_table esn_table_open(const char *path) {
     models.reservoir = reservoir_columns_ask(table);
     for (size_t i = 0; i < ESN_VECTORS; i++)
         models.vectors[i] = table_column(table, vectors[i], COLUMN_TEXT, NULL);
-    models.origin = table_column(table, "origin", COLUMN_TIME, NULL);
+    struct column *origin = table_column(table, "origin", COLUMN_TIME, NULL);
+    origin->keeps_clock = true;
+    models.origin = origin;
 
     /* A table without rows says nothing of its series, and gets the names of case counts. */
     const bool empty = !*table_peek(table, 0, models.format->field);
@@ -78,7 +80,7 @@ struct esn_table esn_table_open(const char *path) {
     if (!empty && (!*time || !*columns))
         table_fail(table, 0, models.labels[*time ? COLUMNS : TIME],
                    "the model is damaged: no name");
-    models.clock = (struct clock){empty ? "date" : time, models.origin->is_date};
+    models.clock = (struct clock){empty ? "date" : time, origin->is_date, true};
     models.variables = list_split(empty ? "cases" : columns, ',');
     models.keys = groups_choose(
         table, NULL,

@@ -113,7 +113,8 @@ static size_t choose_attributes(const struct edge_table *edges, const char *time
                                 const char *weight, struct column **columns) {
     struct table *table = edges->table;
     size_t count = 0;
-    if ((time || cli_date_format) && (columns[count] = roles_time(table, time))) {
+    if ((time || cli_given("date-format") || cli_given("weeks")) &&
+        (columns[count] = roles_time(table, time))) {
         columns[count]->may_be_missing = columns[count]->keeps_clock = true;
         columns[count++]->name = "time";
     }

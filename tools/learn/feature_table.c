@@ -6,12 +6,15 @@ struct feature_table feature_table_choose(struct table *table,
                                           const struct feature_columns *columns) {
     const char *others = cli_format("%s," EMBEDDING_NAMES, columns->by ? columns->by : STATE_KEYS);
     const struct variables features = roles_variables(table, columns->values, others);
+    if (!columns->values && !features.noted)
+        cli_note("took as features %s", variables_describe(&features));
     return (struct feature_table){table, features, groups_choose(table, columns->by, STATE_KEYS),
                                   0};
 }
 
 void feature_table_read(struct feature_table *samples) {
     table_read(samples->table);
+    variables_refuse_totals(samples->table, &samples->features);
     groups_form(&samples->groups, samples->table);
 }
 

@@ -17,9 +17,10 @@ struct feature_columns {
 };
 
 #define FEATURE_OPTIONS(columns)                                                                   \
-    OPTION_TEXT("columns", &(columns)->values, "COLS",                                             \
-                "Columns of features (default: the numeric ones, but for keys, times, phi and "    \
-                "label)"),                                                                         \
+    OPTION_TEXT(                                                                                   \
+        "columns", &(columns)->values, "COLS",                                                     \
+        "Columns of features (default: the numeric ones, but for ids, keys, times, phi and "       \
+        "label): " COLUMNS_SYNTAX),                                                                \
         OPTION_BY(&(columns)->by, STATE_KEYS)
 
 struct feature_table {

@@ -1,0 +1,22 @@
+/* Finds the header and the nodes of an edge list, which often has no names for its columns. */
+#pragma once
+
+#include "table/table.h"
+
+/* The user's word on a file; all zero leaves everything to the file. */
+struct edge_columns {
+    const char *source, *target, *by;
+    const char *time; /* a column that holds no nodes */
+    bool header, no_header;
+};
+
+struct edge_layout {
+    struct table *table;
+    size_t source, target; /* fields */
+    bool in_doubt;         /* the first row is data only provided that its labels occur again */
+    bool two_sided;        /* sources and targets are different nodes, though numbered alike */
+    size_t declared[2];    /* how many sources and targets a Matrix Market file says that it has */
+};
+
+/* Opens the table. A file that is no edge list, or whose nodes are in doubt, is refused. */
+struct edge_layout edge_layout_open(const char *path, const struct edge_columns *columns);
