@@ -26,6 +26,7 @@ requirements:
     - __glibc >=2.28
     - bash >=5.0
     - gnuplot >=5.4
+    - libopenblas
     - make >=4.3
     - miller >=6.6
 
