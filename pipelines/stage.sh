@@ -23,7 +23,7 @@ refuse() {
 checksum() {
     local lines line
     (($#)) || return 0
-    mapfile -d '' -t lines < <(b2sum --zero --length=256 -- "$@")
+    mapfile -d '' -t lines < <(b2sum --zero --length=256 -- "$@" 2>/dev/null)
     for line in "${lines[@]}"; do
         sums[${line:66}]=${line::64}
     done

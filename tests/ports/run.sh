@@ -23,7 +23,7 @@ unpack() {
     apt-get "${options[@]}" update
     apt-get "${options[@]}" install --download-only --no-install-recommends -y "${@:2}"
     for file in "$apt"/archives/*.deb; do
-        dpkg -x "$file" "$root"
+        [[ $file == */libc6-dev_* ]] || dpkg -x "$file" "$root" # the cross compiler has its own
     done
     rm -r "$apt"
     touch "$root/unpacked"
