@@ -1,3 +1,5 @@
+import time
+
 import polars as pl
 
 
@@ -7,3 +9,12 @@ def clean() -> None:
     table = table.with_columns(pl.col("cases").diff().clip(lower_bound=0))
     table = table.filter(pl.col("region") == pl.col("region").shift())
     table.sink_csv("peer.tsv", separator="\t")
+
+
+def read() -> float:
+    """The seconds of the read alone; the last rows are only for the check."""
+    start = time.perf_counter()
+    table = pl.read_csv("cases.tsv", separator="\t", schema_overrides={"date": pl.Date})
+    seconds = time.perf_counter() - start
+    table.group_by("region", maintain_order=True).last().write_csv("peer.tsv", separator="\t")
+    return seconds
