@@ -1,6 +1,7 @@
 #include "num/series.h"
 
 #include "num/calendar.h"
+#include "num/simd.h"
 
 #include <string.h>
 
@@ -28,6 +29,15 @@ bool series_is_observed(const struct series *series, size_t row) {
         if (isnan(series->values[row * series->width + k]))
             return false;
     return true;
+}
+
+VECTORIZED bool series_is_complete(const struct series *series) {
+    const double *values = series->values;
+    size_t missing = 0;
+#pragma omp simd reduction(+ : missing)
+    for (size_t i = 0; i < series->length * series->width; i++)
+        missing += isnan(values[i]) ? 1 : 0;
+    return missing == 0;
 }
 
 size_t series_first_negative(const struct series *series, size_t variable) {

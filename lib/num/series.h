@@ -50,6 +50,9 @@ static inline bool series_row_at(const struct series *series, double time, ptrdi
 /* Whether a row has all its values. */
 bool series_is_observed(const struct series *series, size_t row);
 
+/* Whether all rows have. */
+bool series_is_complete(const struct series *series);
+
 /* The first row at which a variable is below 0, or the length. */
 size_t series_first_negative(const struct series *series, size_t variable);
 

@@ -16,9 +16,10 @@ static void fill_series(const struct series_table *table, size_t group, const st
     *series = full ? (struct series){time ? time->numbers[*rows] : 1, series->step, .length = count}
                    : time_axis_grid(table->table, &table->groups, group, time, series->step);
     series->width = width;
-    bool in_place = full && width == 1;
-    for (uint32_t i = 1; i < count; i++)
-        in_place &= rows[i] == *rows + i;
+    uint32_t misplaced = 0;
+    for (uint32_t i = 1; i < (uint32_t)count; i++)
+        misplaced |= rows[i] ^ (*rows + i);
+    const bool in_place = full && width == 1 && !misplaced;
     series->values = in_place ? variables->columns[0]->numbers + *rows
                               : cli_resize(NULL, series->length, width * sizeof(double));
     for (size_t i = 0; i < series->length * width && !full; i++)
@@ -99,11 +100,8 @@ void series_table_bridge(struct series_table *series) {
     size_t filled = 0;
     for (size_t group = 0; group < series->groups.count; group++) {
         const struct series *item = &series->items[group];
-        size_t row = 0;
-        while (row < item->length && series_is_observed(item, row))
-            row++;
         series->bridged[group] = item->values;
-        if (row < item->length) {
+        if (!series_is_complete(item)) {
             series->bridged[group] = cli_allocate(item->length, item->width * sizeof(double));
             filled += series_bridge(item, series->bridged[group]);
         }

@@ -33,30 +33,37 @@ static size_t convert_numbers(const struct block *block, const struct table *tab
     const struct cell *cells = block->split.cells + column->field;
     const char *bytes = block->split.bytes;
     const uint32_t longest_whole = table->reader->codes.count ? 0 : 8;
-    uint64_t wholes = 0; /* their bits, and the highest bit if there were any */
+    const uint32_t *starts = block->starts;
+    int64_t largest_whole = -1;
+    double lowest = 0;
+    double highest = 0;
     for (size_t row = 0; row < rows; row++) {
-        struct cell cell = cells[block->starts[row]];
+        struct cell cell = cells[starts[row]];
         uint64_t whole;
         if (cell.size - 1 < longest_whole &&
             join_digits((word_at(bytes + cell.start) ^ '0' * EVERY_BYTE) << (64 - 8 * cell.size),
                         &whole)) {
             values[row].number = (double)(int64_t)whole;
-            wholes |= whole | 1ULL << 63;
+            largest_whole = (int64_t)whole > largest_whole ? (int64_t)whole : largest_whole;
             continue;
         }
         cell = split_trim(bytes, cell);
-        const unsigned form =
-            reader_number(table->reader, bytes + cell.start, cell.size, &values[row].number);
+        double value;
+        const unsigned form = reader_number(table->reader, bytes + cell.start, cell.size, &value);
         if (form == NUMBER_INVALID &&
             !(column->is_mark && column->is_mark(bytes + cell.start, cell.size)))
             return row;
-        values[row].number = form == NUMBER_INVALID ? -INFINITY : values[row].number;
+        values[row].number = form == NUMBER_INVALID ? -INFINITY : value;
+        lowest = value < lowest ? value : lowest;
+        highest = value > highest ? value : highest;
         if (form & ~(spellings->plain & (NUMBER_WHOLE | NUMBER_FRACTION)))
-            note_spelling(table, spellings, form, values[row].number,
+            note_spelling(table, spellings, form, value,
                           bytes[cell.start + cell.size - (cell.size > 0)], row);
     }
-    spellings->forms |= wholes ? NUMBER_WHOLE : 0;
-    spellings->plain |= wholes << 1 ? NUMBER_WHOLE : 0;
+    spellings->forms |= largest_whole >= 0 ? NUMBER_WHOLE : 0;
+    spellings->plain |= largest_whole > 0 ? NUMBER_WHOLE : 0;
+    spellings->lowest = column->refuses_codes ? lowest : 0;
+    spellings->highest = column->refuses_codes ? fmax(highest, (double)largest_whole) : 0;
     return rows;
 }
 
@@ -67,9 +74,11 @@ static bool convert_dates(const struct block *block, const struct column *column
     uint64_t known = 0;
     int32_t start = 0;
     uint32_t length = 0;
-    for (size_t row = 0; row < block->rows; row++) {
-        const struct cell cell = cells[block->starts[row]];
-        const char *text = block->split.bytes + cell.start;
+    const uint32_t *starts = block->starts;
+    const char *bytes = block->split.bytes;
+    for (size_t row = 0, rows = block->rows; row < rows; row++) {
+        const struct cell cell = cells[starts[row]];
+        const char *text = bytes + cell.start;
         const uint64_t head = word_at(text);
         if (head != known) {
             uint64_t number; /* the dashes count as zeros: yyyy0mm0 */
@@ -101,8 +110,9 @@ static void convert_labels(const struct block *block, const struct column *colum
     /* The size and the first 16 bytes of the cell above; longer cells are compared in full. */
     struct cell above = {0, UINT32_MAX};
     uint64_t words_above[2] = {0};
-    for (size_t row = 0; row < block->rows; row++) {
-        const struct cell raw = cells[block->starts[row]];
+    const uint32_t *starts = block->starts;
+    for (size_t row = 0, rows = block->rows; row < rows; row++) {
+        const struct cell raw = cells[starts[row]];
         const char *text = bytes + raw.start;
         const uint64_t words[] = {raw.size >= 8 ? word_at(text)
                                                 : word_at(text) & ((1ULL << 8 * raw.size) - 1),
@@ -115,7 +125,8 @@ static void convert_labels(const struct block *block, const struct column *colum
         const struct cell cell = split_trim(bytes, raw);
         values[row].key = label_key(bytes + cell.start, cell.size);
         above = raw;
-        memcpy(words_above, words, sizeof words);
+        words_above[0] = words[0];
+        words_above[1] = words[1];
     }
 }
 

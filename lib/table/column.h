@@ -18,9 +18,10 @@ enum column_type {
 
 /* How a column's numbers are spelt. */
 struct spellings {
-    unsigned forms;  /* bits of enum number_form */
-    unsigned plain;  /* the same, without percentages and zeros */
-    size_t infinite; /* cells */
+    unsigned forms;         /* bits of enum number_form */
+    unsigned plain;         /* the same, without percentages and zeros */
+    double lowest, highest; /* of the values and 0, if the column refuses codes */
+    size_t infinite;        /* cells */
     /* The first row of a GROUPED form, and all of the one whose mark is unusual for the file. */
     size_t first_grouped;
     uint32_t *doubtful;

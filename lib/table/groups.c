@@ -60,6 +60,10 @@ static size_t end_of_run(const struct groups *groups, size_t row, size_t rows) {
         return rows;
     const uint32_t *ids = groups->keys[0]->ids;
     size_t end = row + 1;
+    /* Sixteen at a time: equal to their neighbours, they are equal to the first. */
+    while (groups->key_count == 1 && end + 16 <= rows && ids[end] == ids[row] &&
+           memcmp(ids + end - 1, ids + end, 16 * sizeof *ids) == 0)
+        end += 16;
     while (end < rows && ids[end] == ids[row] &&
            (groups->key_count == 1 || same_keys(groups, row, end)))
         end++;

@@ -1,5 +1,6 @@
 /* Reads the rows: blocks are parsed on all threads, and appended to the columns in order. */
 #include "table/block.h"
+#include "table/label_key.h"
 #include "table/relay.h"
 #include "table/table.h"
 
@@ -33,25 +34,37 @@ static void reserve_rows(struct table *table, size_t rows) {
     }
 }
 
-static inline uint32_t label_of(const struct block *block, const struct column *column, size_t row,
-                                uint32_t above) {
-    const union value *value = block_values(block, column) + row;
-    if (column->labels->count > CACHED_LABELS && row + FAR < block->rows)
-        labels_prefetch(column->labels, value[NEAR].key, value[MIDDLE].key, value[FAR].key);
-    if (value->key == SAME_LABEL)
+static inline uint32_t label_of(const struct block *block, const struct column *column,
+                                const union value *values, size_t row, uint32_t above) {
+    if (values[row].key == SAME_LABEL)
         return above;
+    if (column->labels->count > CACHED_LABELS && row + FAR < block->rows)
+        labels_prefetch(column->labels, values[row + NEAR].key, values[row + MIDDLE].key,
+                        values[row + FAR].key);
     const struct cell cell = block_cell(block, row, column->field);
-    return labels_add_keyed(column->labels, value->key, block->split.bytes + cell.start, cell.size);
+    const char *text = block->split.bytes + cell.start;
+    /* A table that is sorted by another column goes through its labels in the same order each time.
+     */
+    if (label_key_is(values[row].key, KEY_HASH) && above + 1 < column->labels->count &&
+        column->labels->count <= CACHED_LABELS &&
+        label_texts_match(text, cell.size, labels_text(column->labels, above + 1),
+                          labels_size(column->labels, above + 1)))
+        return above + 1;
+    return labels_add_keyed(column->labels, values[row].key, text, cell.size);
 }
 
 /* Two columns may share their labels, whose ids go by first appearance, row by row. */
 static void append_labels(const struct block *block, const struct column *column,
                           const struct column *partner, size_t first) {
-    uint32_t ids[2] = {0};
-    for (size_t row = 0; row < block->rows; row++) {
-        column->ids[first + row] = ids[0] = label_of(block, column, row, ids[0]);
+    const union value *values = block_values(block, column);
+    uint32_t *ids = column->ids + first;
+    uint32_t id = 0;
+    uint32_t partner_id = 0;
+    for (size_t row = 0, rows = block->rows; row < rows; row++) {
+        ids[row] = id = label_of(block, column, values, row, id);
         if (partner)
-            partner->ids[first + row] = ids[1] = label_of(block, partner, row, ids[1]);
+            partner->ids[first + row] = partner_id =
+                label_of(block, partner, block_values(block, partner), row, partner_id);
     }
 }
 
@@ -64,6 +77,8 @@ static void append_numbers(const struct block *block, struct column *column, siz
     to->forms |= from->forms;
     to->plain |= from->plain;
     to->infinite += from->infinite;
+    to->lowest = fmin(to->lowest, from->lowest);
+    to->highest = fmax(to->highest, from->highest);
     for (size_t i = 0; i < from->doubtful_count; i++)
         spellings_add_doubtful(to, first + from->doubtful[i]);
 }
@@ -78,7 +93,7 @@ static void append_column(const struct block *block, struct column *column, size
     } else if (block->columns[column->index].has_labels) {
         uint32_t id = 0;
         for (size_t row = 0; row < block->rows; row++) {
-            id = label_of(block, column, row, id);
+            id = label_of(block, column, block_values(block, column), row, id);
             column->numbers[first + row] = DATE_LABELS + id;
         }
     } else if (!column->parts) {
@@ -170,7 +185,11 @@ static bool read_rows(struct table *table, size_t bytes) {
     const size_t window = relay_window();
     struct reading reading = {table, cli_allocate_apart(window, sizeof(struct block)), window,
                               bytes};
-    reserve_rows(table, 1);
+    /* Memory that is asked for at once comes in huge pages, and costs nothing until it is used. */
+    const struct sample *sample = &table->sample;
+    const size_t sampled = sample->rows[sample->row_count - 1].end;
+    const size_t expected = bytes < reader->source.size ? bytes : reader->source.size;
+    reserve_rows(table, 1 + expected / (1 + sampled / sample->row_count));
     relay_run(&(struct relay_plan){fetch, work, commit, &reading,
                                    .most_threads = reader->source.ended ? 1 : SIZE_MAX});
     for (size_t i = 0; i < window; i++)

@@ -73,21 +73,6 @@ static void refuse_code(const struct table *table, const struct column *column, 
             code, low, high, code);
 }
 
-static void refuse_codes(const struct table *table, const struct column *column) {
-    double low = INFINITY;
-    double high = -INFINITY;
-#pragma omp simd reduction(min : low) reduction(max : high)
-    for (size_t row = 0; row < table->rows; row++) {
-        const double value = isnan(column->numbers[row]) ? 0 : column->numbers[row];
-        low = value < low ? value : low;
-        high = value > high ? value : high;
-    }
-    if (is_nines(low))
-        refuse_code(table, column, low);
-    if (is_nines(high))
-        refuse_code(table, column, high);
-}
-
 void reader_settle_numbers(const struct table *table, struct column *column) {
     const struct spellings *spellings = &column->spellings;
     const char *name = table->names[column->field];
@@ -105,6 +90,8 @@ void reader_settle_numbers(const struct table *table, struct column *column) {
     if (spellings->infinite > 0)
         cli_note("column '%s': took %zu infinite value%s as missing", name, spellings->infinite,
                  plural(spellings->infinite));
-    if (column->refuses_codes && table->reader->codes.count == 0)
-        refuse_codes(table, column);
+    if (table->reader->codes.count == 0 && is_nines(spellings->lowest))
+        refuse_code(table, column, spellings->lowest);
+    if (table->reader->codes.count == 0 && is_nines(spellings->highest))
+        refuse_code(table, column, spellings->highest);
 }

@@ -3,18 +3,20 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* A block and its cells stay in a core's own cache. */
-enum { BLOCK_SIZE = 128 << 10, LONGEST_LINE = 1 << 30 };
+enum { BLOCK_SIZE = 64 << 10, LONGEST_LINE = 1 << 30 };
 
 struct byte_source source_open(const char *path) {
-    if (!path || strcmp(path, "-") == 0)
-        return (struct byte_source){.name = "stdin", .descriptor = STDIN_FILENO};
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        cli_fail("%s: %s", path, strerror(errno));
-    return (struct byte_source){.name = path, .descriptor = descriptor};
+    const bool is_file = path && strcmp(path, "-") != 0;
+    const int descriptor = is_file ? open(path, O_RDONLY | O_CLOEXEC) : STDIN_FILENO;
+    struct stat facts;
+    if (descriptor < 0 || fstat(descriptor, &facts) != 0)
+        cli_fail("%s: %s", is_file ? path : "stdin", strerror(errno));
+    return (struct byte_source){is_file ? path : "stdin", descriptor,
+                                .size = (size_t)facts.st_size};
 }
 
 static void read_block(struct byte_source *source, struct buffer *block) {

@@ -7,6 +7,7 @@ struct byte_source {
     const char *name; /* for messages */
     int descriptor;
     struct buffer ahead; /* read, but not yet taken */
+    size_t size;         /* of a file; 0 if it is not known */
     bool ended;
     bool lacks_last_end; /* as a file that was cut short does */
 };

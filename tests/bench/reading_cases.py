@@ -9,7 +9,9 @@ BY_DATE = "{ head -n 1 cases.tsv; tail -n +2 cases.tsv | sort -s -k 2,2 -t $'\\t
 def reading(name: str, prepare: str) -> Case:
     ours = "trend-predict -q --method flat --horizon 1 cases.tsv > ours.tsv"
     peers = ("with_polars.read",)
-    return Case(name, counts(2000, 1000) + prepare, ours, peers, PACKAGES, same_columns("cases"), 2, runs=9)
+    return Case(
+        name, counts(2000, 1000) + prepare, ours, peers, PACKAGES, same_columns("cases"), 2, runs=9
+    )
 
 
 CASES = [reading("read", ""), reading("read-by-date", BY_DATE + "mv sorted.tsv cases.tsv")]
