@@ -111,13 +111,16 @@ held_step() {
     wait "$launcher"
     equal "$(<out/toy/second.txt)" one
 
-    for _ in 1 2 3; do
+    for round in 1 2 3; do
         for name in in other; do
-            phasepipe toy "INPUT=$name.txt" "STEP=tee -a $name.seen" 3>&- &
+            phasepipe toy "INPUT=$name.txt" "STEP=tee $name.$round" >"$name.log" 2>&1 3>&- &
         done
         wait
+        for name in in other; do
+            grep -q 'another run' "$name.log" || cmp "$name.$round" "$name.txt"
+        done
+        grep -q ^Report: in.log other.log
     done
-    equal "$(sort -u in.seen) $(sort -u other.seen)" "one two"
 }
 
 @test "killing the launcher stops everything, and frees the folder" {
