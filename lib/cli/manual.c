@@ -1,9 +1,9 @@
 #include "cli/manual.h"
 
 #include "cli/list.h"
+#include "num/platform.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -30,7 +30,7 @@ static void print_section(const char *heading, const char *text) {
 
 void manual_print_page(const struct about *about, const struct option_spec *options,
                        const char *const *helps, size_t count, const char *version) {
-    const char *name = program_invocation_short_name;
+    const char *name = PLATFORM_PROGRAM;
     const size_t summary = strcspn(about->purpose, "\n");
     printf(".TH %s 1 \"\" \"phasepipe %s\"\n.SH NAME\n%s \\- %c", name, version, name,
            tolower((unsigned char)*about->purpose));
@@ -57,7 +57,7 @@ void manual_print_page(const struct about *about, const struct option_spec *opti
 
 /* Where it offers nothing, bash falls back on the names of files. */
 void manual_print_completion(const struct option_spec *options, size_t count) {
-    const char *name = program_invocation_short_name;
+    const char *name = PLATFORM_PROGRAM;
     printf("_%s() {\n    local words=\n    case $3 in\n", name);
     for (size_t i = 0; i < count; i++) {
         if (options[i].kind != OPTION_KIND_CHOICE)

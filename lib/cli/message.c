@@ -1,8 +1,8 @@
 #include "cli/message.h"
 
 #include "cli/progress.h"
+#include "num/platform.h"
 
-#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -17,7 +17,7 @@ static void say(const char *format, va_list arguments) {
         if ((unsigned char)*byte < ' ')
             *byte = ' ';
     progress_erase();
-    fprintf(stderr, "%s: %s\n", program_invocation_short_name, text);
+    fprintf(stderr, "%s: %s\n", PLATFORM_PROGRAM, text);
 }
 
 /* The lock is never released, so that of several failing threads only the first speaks. Exit

@@ -49,8 +49,7 @@ static void print_help(struct argp *parser, const struct about *about) {
     parser->doc = cli_format("%s\v%s%s%sOutput: %s\n\nSource: %s", about->purpose,
                              about->input ? "Input: " : "", about->input ? about->input : "",
                              about->input ? "\n\n" : "", about->output, about->source);
-    argp_help(parser, stdout, ARGP_HELP_STD_HELP & ~ARGP_HELP_EXIT_OK,
-              program_invocation_short_name);
+    argp_help(parser, stdout, ARGP_HELP_STD_HELP & ~ARGP_HELP_EXIT_OK, PLATFORM_PROGRAM);
     struct list lines = list_split(about->example, '\n');
     printf("\nExample:\n");
     for (size_t i = 0; i < lines.count; i++)
@@ -149,20 +148,20 @@ const char *cli_parse(int argc, char **argv, const struct about *about,
                        "shard the step before it");
     struct argp parser = {entries, take, .args_doc = about->input ? "[FILE]" : NULL};
     struct about input = *about;
-    argv[0] = program_invocation_short_name;
+    argv[0] = PLATFORM_PROGRAM;
     if (argp_parse(&parser, argc, argv, ARGP_NO_HELP | ARGP_NO_EXIT, NULL, &input) != 0)
         exit(2);
 
     if (help)
         print_help(&parser, about);
     else if (usage)
-        argp_help(&parser, stdout, ARGP_HELP_USAGE, program_invocation_short_name);
+        argp_help(&parser, stdout, ARGP_HELP_USAGE, PLATFORM_PROGRAM);
     else if (version)
-        printf("%s (phasepipe) " VERSION "\n", program_invocation_short_name);
+        printf("%s (phasepipe) " VERSION "\n", PLATFORM_PROGRAM);
     if (help || usage || version)
         exit(fflush(stdout) == 0 ? 0 : 1);
     if (about->input && !input_path && isatty(STDIN_FILENO)) {
-        argp_help(&parser, stderr, ARGP_HELP_SHORT_USAGE, program_invocation_short_name);
+        argp_help(&parser, stderr, ARGP_HELP_SHORT_USAGE, PLATFORM_PROGRAM);
         cli_misuse("name a file or pipe a table in; --help says more");
     }
     for (size_t i = 0; i < table_size; i++) {

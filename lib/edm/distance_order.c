@@ -1,6 +1,7 @@
 #include "edm/distance_order.h"
 
-#include <endian.h>
+#include "num/platform.h"
+
 #include <stdbool.h>
 
 enum { BUCKETS = ORDER_BUCKETS, STRIP = 64 };

@@ -1,7 +1,8 @@
 /* Hashing, for label tables and for naming random streams. */
 #pragma once
 
-#include <endian.h>
+#include "num/platform.h"
+
 #include <stdint.h>
 #include <string.h>
 

@@ -4,12 +4,20 @@
  * reallocarray and vasprintf. gnulib has them all. */
 #pragma once
 
+#include <endian.h> /* le64toh, htole64 */
 #include <errno.h>
 #include <fcntl.h>
 #include <malloc.h>
 #include <math.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <sys/mman.h>
+
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#endif
 
 /* A VECTORIZED function is compiled once per instruction set, and the loader picks the best. With
  * -DPHASEPIPE_GENERIC, and with clang, there is only the baseline. On aarch64 that has NEON. */
@@ -25,6 +33,24 @@ __attribute__((simd("notinbranch"))) double log(double);
 #else
 #define VECTORIZED
 #endif
+
+/* A bit for each of 16 bytes that equals this one, the first in the lowest place. */
+static inline uint64_t platform_find_bytes(const char *bytes, char byte) {
+#if defined(__SSE2__)
+    const __m128i all = _mm_loadu_si128((const __m128i *)bytes);
+    return (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(all, _mm_set1_epi8(byte)));
+#elif defined(__aarch64__)
+    const uint8x16_t places = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    const uint8x16_t all = vld1q_u8((const uint8_t *)bytes);
+    const uint8x16_t bits = vandq_u8(vceqq_u8(all, vdupq_n_u8((uint8_t)byte)), places);
+    return vaddv_u8(vget_low_u8(bits)) | (uint64_t)vaddv_u8(vget_high_u8(bits)) << 8;
+#else
+    uint64_t found = 0;
+    for (size_t i = 0; i < 16; i++)
+        found |= (uint64_t)(bytes[i] == byte) << i;
+    return found;
+#endif
+}
 
 /* The tool's name, without its folder. */
 #define PLATFORM_PROGRAM program_invocation_short_name

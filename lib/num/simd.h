@@ -1,25 +1,12 @@
-/* Run-time choice of vector instructions, and vector maths from glibc's libmvec. */
+/* Helpers for vector loops, and vector maths. */
 #pragma once
+
+#include "num/platform.h" /* for VECTORIZED */
 
 #include <math.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
-
-/* A VECTORIZED function is compiled once per instruction set, and the loader picks the best.
- * Building with -DPHASEPIPE_GENERIC leaves only the baseline. */
-#if defined(__x86_64__) && !defined(__clang__) && !defined(PHASEPIPE_GENERIC)
-#if __GNUC__ >= 12
-#define VECTORIZED __attribute__((target_clones("default", "arch=x86-64-v3", "arch=x86-64-v4")))
-#else
-#define VECTORIZED __attribute__((target_clones("default", "avx2", "avx512f")))
-#endif
-/* glibc declares these only under -ffast-math, which would break isnan. */
-__attribute__((simd("notinbranch"))) double exp(double);
-__attribute__((simd("notinbranch"))) double log(double);
-#else
-#define VECTORIZED
-#endif
 
 /* A helper of a VECTORIZED function: inlined, so that it gets the caller's instruction set. */
 #define KERNEL static inline __attribute__((always_inline))

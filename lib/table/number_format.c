@@ -1,8 +1,8 @@
 #include "table/number.h"
 
+#include "num/platform.h"
 #include "table/decimal.h"
 
-#include <endian.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>

@@ -2,11 +2,11 @@
 
 #include "cli/list.h"
 #include "cli/progress.h"
+#include "num/platform.h"
 #include "table/date.h"
 #include "table/number.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <unistd.h>
 
@@ -21,8 +21,8 @@ struct output *output_standard(void) {
 void output_flush(struct output *output) {
     static bool widened;
     if (!widened && output->buffer.size > 1 << 16) {
-        /* Fewer switches between the tools of a pipe. It fails harmlessly on anything else. */
-        fcntl(STDOUT_FILENO, F_SETPIPE_SZ, PIPE_SIZE);
+        /* Fewer switches between the tools of a pipe. */
+        platform_widen_pipe(STDOUT_FILENO, PIPE_SIZE);
         widened = true;
     }
     for (size_t done = 0; done < output->buffer.size;) {

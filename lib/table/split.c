@@ -1,32 +1,17 @@
 #include "table/split.h"
 
+#include "num/platform.h"
+
 #include <csv.h>
-#include <endian.h>
 #include <stdlib.h>
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
 enum { CHUNK = 64 };
-
-typedef char sixteen_bytes __attribute__((vector_size(16), aligned(1), may_alias));
 
 /* A bit for each of the CHUNK bytes that equals this one. */
 static inline uint64_t find_bytes(const char *chunk, char byte) {
     uint64_t found = 0;
-    for (size_t i = 0; i < CHUNK; i += 16) {
-        const sixteen_bytes equal = (sixteen_bytes)(*(const sixteen_bytes *)(chunk + i) == byte);
-#ifdef __SSE2__
-        found |= (uint64_t)_mm_movemask_epi8((__m128i)equal) << i;
-#else
-        uint64_t words[2];
-        memcpy(words, &equal, sizeof words);
-        for (size_t half = 0; half < 2; half++) /* the product gathers a bit of each byte */
-            found |= ((le64toh(words[half]) & 0x8040201008040201U) * 0x0101010101010101U >> 56)
-                     << (i + 8 * half);
-#endif
-    }
+    for (size_t i = 0; i < CHUNK; i += 16)
+        found |= platform_find_bytes(chunk + i, byte) << i;
     return found;
 }
 
