@@ -1,8 +1,11 @@
 /* Transforms and cleaning against their invariants. */
 #include "../check.h"
 #include "cases/clean.h"
+#include "cases/totals.h"
 #include "cases/transform.h"
 #include "num/random.h"
+
+#include <string.h>
 
 static void transforms_invert(struct random *random) {
     for (int round = 0; round < 5000; round++) {
@@ -34,8 +37,47 @@ static void spreading_keeps_the_total(struct random *random) {
     }
 }
 
+enum { DAYS = 40 };
+
+static void clean_totals(const double *totals, size_t length, double *cases) {
+    uint8_t repairs[DAYS];
+    struct series series = {19340, 1, length, 1, cases}; /* the year turns in the middle */
+    memcpy(cases, totals, length * sizeof *cases);
+    totals_difference(&series, repairs);
+    totals_repair(&series, *totals, repairs);
+    clean_negatives(&series, NEGATIVE_ZERO);
+}
+
+/* Whatever the totals hold, a forecaster sees at each origin what it would have seen on that day.
+ */
+static void repairs_never_look_ahead(struct random *random) {
+    for (int round = 0; round < 3000; round++) {
+        double totals[DAYS] = {1000};
+        double total = *totals;
+        for (size_t day = 1; day < DAYS; day++) {
+            total += (double)random_below(random, 30);
+            const double faults[] = {0, NAN, 10 * total, floor(total / 10), total + 300};
+            const size_t fault = random_below(random, 40);
+            totals[day] = fault < 5 ? faults[fault] : total;
+            total = fault == 5   ? 0
+                    : fault == 6 ? total + 500
+                    : fault == 7 ? floor(0.9 * total)
+                                 : total;
+        }
+        double whole[DAYS];
+        double known[DAYS];
+        clean_totals(totals, DAYS, whole);
+        for (size_t origin = 1; origin < DAYS; origin++) {
+            clean_totals(totals, origin + 1, known);
+            for (size_t day = 1; day <= origin && !isnan(whole[origin]); day++)
+                CHECK(known[day] == whole[day] || (isnan(known[day]) && isnan(whole[day])));
+        }
+    }
+}
+
 int main(void) {
     struct random random = random_stream(1, "test", "", 0);
     transforms_invert(&random);
     spreading_keeps_the_total(&random);
+    repairs_never_look_ahead(&random);
 }

@@ -14,10 +14,12 @@ counts() {
         'A 2020-03-04 5' 'B 2020-03-02 2' 'B 2020-03-03 0' 'B 2020-03-04 3')
 }
 
-@test "new cases: a missing day is 0, a missing week is NA, and a series ends at its last value" {
+@test "new cases: a missing day or week is NA, and a series ends at its last value" {
     counts '01 5' '02 3' '04 6' '05 NA'
-    equal "$(covid-clean input 2>notes | cells cases)" "5 3 0 6"
-    grep -q "counted 1 missing day as 0" notes
+    equal "$(covid-clean input 2>notes | cells cases)" "5 3 NA 6"
+    grep -q "1 missing count is NA, first for 'all' on 2020-03-03" notes
+    equal "$(covid-clean --absent zero input | cells cases)" "5 3 0 6"
+    equal "$(covid-clean --absent zero --blank zero input | cells cases)" "5 3 0 6 0"
     counts '01 5' '08 3' '22 6' '29 NA'
     equal "$(covid-clean input | cells cases)" "5 3 NA 6"
 }

@@ -1,236 +1,386 @@
 #include "case_file.h"
 
-#include "schema/series_table.h"
-#include "schema/spelling.h"
+#include "cases/clean.h"
+#include "schema/roles.h"
+#include "schema/time_axis.h"
 #include "table/date.h"
 
+#include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #define ONE_REGION "all"
+#define NO_REGION "unknown"
 
-enum { LONGEST_SILENCE = 300 };
+/* A few dates beyond a silence of so many days, and steps, have a mistyped year. */
+enum { SILENT_DAYS = 300, SILENT_STEPS = 10, FEW_DATES = 3 };
 
-/* What the gaps between a series' dates show. */
+/* What agencies print in place of a count: <5, 1-4, *, X, suppressed. */
+static bool is_mark(const char *cell, size_t size) {
+    char text[48];
+    snprintf(text, sizeof text, "%.*s", (int)size, cell);
+    static const char digits[] = "0123456789";
+    const char *after = text + strspn(text, digits);
+    if (after > text) {
+        const char *second = after + strspn(after, " -–to");
+        return second > after + strspn(after, " ") && *second && !second[strspn(second, digits)];
+    }
+    size_t letters = 0;
+    for (const char *next = text; *next; next++)
+        letters += isalpha((unsigned char)*next) != 0;
+    return *text == '<' || strncmp(text, "≤", strlen("≤")) == 0 ||
+           (letters <= 2 && !strpbrk(text, digits)) ||
+           has_word(
+               text,
+               "suppressed,masked,redacted,withheld,censored,unknown,null,none,not,less,fewer");
+}
+
+/* A rate such as 1.234 is no thousand. */
+static struct column *ask_counts(struct table *table, size_t field) {
+    const char *name = table->names[field];
+    const bool rate = strchr(name, '%') ||
+                      has_word(name, "rate,percent,pct,prop,proportion,share,incidence,per,wili");
+    struct column *column = table_column_at(table, field, rate ? COLUMN_NUMBER : COLUMN_COUNT);
+    column->is_mark = is_mark;
+    return column;
+}
+
+static struct column *ask_dates(struct table *table, const struct case_layout *layout) {
+    const char *name = layout->columns.date;
+    struct column *date = name && !strchr(name, ',')
+                              ? table_column(table, name, COLUMN_DATE, "--date")
+                              : roles_time(table, name);
+    if (date && !date->is_date && list_has("date", date->name))
+        date = table_column(table, date->name, COLUMN_DATE, "--date"); /* says what is wrong */
+    if (!date || !date->is_date)
+        table_fail_header(
+            table, "name the column of dates with --date, or several such as --date year,week");
+    date->may_be_missing = true;
+    if (layout->mmwr)
+        date->hints = (struct date_hints){DATE_WEEKS, WEEKS_MMWR};
+    return date;
+}
+
+/* A new array of the distinct dates, rising. */
+static double *distinct_dates(const double *dates, const uint32_t *rows, size_t count,
+                              size_t *found) {
+    bool *seen = cli_allocate(LAST_DAY - FIRST_DAY + 1, sizeof *seen);
+    int32_t first = LAST_DAY;
+    int32_t last = FIRST_DAY;
+    for (size_t i = 0; i < count; i++) {
+        const int32_t day = (int32_t)dates[rows[i]];
+        seen[day - FIRST_DAY] = true;
+        first = day < first ? day : first;
+        last = day > last ? day : last;
+    }
+    double *distinct = cli_allocate(count ? (size_t)(last - first) + 1 : 1, sizeof *distinct);
+    *found = 0;
+    for (int32_t day = first; day <= last; day++)
+        if (seen[day - FIRST_DAY])
+            distinct[(*found)++] = day;
+    free(seen);
+    return distinct;
+}
+
+/* What the gaps between a region's dates show. */
 struct spacing {
-    double smallest;
-    size_t gaps, weeks; /* all, and those of exactly seven days */
-    double off_week;    /* a date that is no whole number of weeks after the one before, or 0 */
+    int32_t smallest, divisor; /* of all of them */
+    size_t gaps, weeks;        /* all, and those of exactly seven days */
+    double off_week;           /* a date that is no whole number of weeks after the one before */
 };
 
-static void note_gap(struct spacing *spacing, double gap, double date) {
-    spacing->smallest = gap < spacing->smallest ? gap : spacing->smallest;
-    spacing->gaps++;
-    spacing->weeks += gap == 7;
-    if (spacing->off_week == 0 && (int64_t)gap % 7 != 0)
-        spacing->off_week = date;
+static struct spacing find_spacing(const struct groups *groups, const double *dates) {
+    struct spacing spacing = {.smallest = INT32_MAX};
+    for (size_t group = 0; group < groups->count && spacing.smallest > 1; group++) {
+        const uint32_t *rows = groups_rows(groups, group);
+        for (size_t i = 1; i < groups_size(groups, group); i++) {
+            int32_t gap = (int32_t)(dates[rows[i]] - dates[rows[i - 1]]);
+            spacing.smallest = gap > 0 && gap < spacing.smallest ? gap : spacing.smallest;
+            spacing.gaps += gap > 0;
+            spacing.weeks += gap == 7;
+            if (spacing.divisor % 7 == 0 && gap % 7 != 0)
+                spacing.off_week = dates[rows[i]];
+            for (int32_t rest; gap > 0; spacing.divisor = gap, gap = rest)
+                rest = spacing.divisor % gap;
+        }
+    }
+    return spacing;
 }
 
-static double settle_step(const struct table *table, const struct spacing *spacing) {
-    if (isfinite(spacing->smallest) && spacing->smallest > 7)
-        cli_fail("%s: the dates are %g or more days apart, but counts must be daily or weekly; if "
-                 "the dates were misread, give --date-format",
-                 table->path, spacing->smallest);
-    if (spacing->off_week != 0 && spacing->smallest > 1 && 2 * spacing->weeks > spacing->gaps)
+/* The step of these dates if they are calendar months, or else 0. */
+static double months_step(double *dates, size_t count) {
+    uint32_t *rows = cli_allocate(count, sizeof *rows);
+    for (uint32_t i = 0; i < count; i++)
+        rows[i] = i;
+    const struct groups all = {.count = 1, .starts = (size_t[]){0, count}, .rows = rows};
+    struct column time = {.is_date = true};
+    time.numbers = dates;
+    const double step =
+        time_axis_step(&all, 0, &time, series_sort_rows(NULL, &all, 0, &time, NULL));
+    free(rows);
+    return isfinite(step) && step_is_months(step) ? step : 0;
+}
+
+static double find_step(const struct case_file *file, const struct groups *regions, double *dates,
+                        size_t count) {
+    const struct case_columns *columns = &file->layout.columns;
+    if (columns->per != PER_UNSET)
+        return (double[]){1, 7, CALENDAR_MONTH}[columns->per];
+    const double months = count > 1 ? months_step(dates, count) : 0;
+    const struct spacing spacing = find_spacing(regions, file->dates);
+    if (months > 0 || (spacing.divisor > 0 && spacing.divisor % 7 == 0))
+        return months > 0 ? months : spacing.divisor;
+    if (spacing.smallest > 1 && 2 * spacing.weeks > spacing.gaps)
         cli_fail("%s: the counts are weekly, but %s falls on another weekday than the date before "
                  "it; give each week the same day",
-                 table->path, time_text(spacing->off_week, true));
-    return spacing->off_week != 0 || isinf(spacing->smallest) ? 1 : 7;
+                 file->path, time_text(spacing.off_week, true));
+    if (spacing.gaps > 0 && spacing.smallest > 7 && !columns->line_list)
+        cli_fail(
+            "%s: the dates are %d or more days apart, and are neither weeks nor months; if they "
+            "were misread, give --date-format",
+            file->path, spacing.smallest);
+    return 1;
 }
 
-/* Finds the first date. A mistyped year would add years of zeros, and shows as a long silence. */
-static double check_span(const struct table *table, const struct column *date) {
-    double first = INFINITY;
-    double last = -INFINITY;
-    for (size_t row = 0; row < table->rows; row++) {
-        first = date->numbers[row] < first ? date->numbers[row] : first;
-        last = date->numbers[row] > last ? date->numbers[row] : last;
+/* Settles the step, and dates weeks by their last day. `dates` are the file's, `total` of them. */
+static void settle_dates(struct case_file *file, const struct groups *regions, double *dates,
+                         size_t total, bool allow_silence) {
+    file->dates = dates;
+    size_t count;
+    double *distinct =
+        distinct_dates(dates, regions->rows, regions->starts[regions->count], &count);
+    file->step = find_step(file, regions, distinct, count);
+    for (size_t i = 1; i < count && !allow_silence; i++)
+        if (distinct[i] - distinct[i - 1] > fmax(SILENT_DAYS, SILENT_STEPS * file->step) &&
+            (i <= FEW_DATES || count - i <= FEW_DATES))
+            cli_fail(
+                "%s: no date lies between %s and %s; is a year mistyped? If not, give --absent "
+                "zero or --absent missing",
+                file->path, time_text(distinct[i - 1], true), time_text(distinct[i], true));
+    const bool given = file->layout.columns.week_start;
+    if (given && file->step != 7 && count > 1)
+        cli_fail("%s: --week-start: the dates are not a week apart", file->path);
+    if (count > 0 && (given || (file->layout.mmwr && file->step == 7 && !cli_given("weeks") &&
+                                date_weekday((int32_t)*distinct) == 6))) {
+        cli_note("dated each week by its last day, so %s became %s", time_text(*distinct, true),
+                 time_text(*distinct + 6, true));
+        for (size_t i = 0; i < total; i++)
+            dates[i] += 6;
     }
-    if (table->rows == 0)
-        return 0;
-    const size_t span = (size_t)(last - first) + 1;
-    size_t *row_on = cli_allocate(span, sizeof *row_on);
-    for (size_t row = 0; row < table->rows; row++)
-        row_on[(size_t)(date->numbers[row] - first)] = row + 1;
-    for (size_t day = 1, before = 0; day < span; day++) {
-        if (!row_on[day])
+    free(distinct);
+}
+
+/* Moves each date of a line list to the last day of its week, or the first of its month. */
+static void round_dates(const struct case_rows *rows, enum period per) {
+    const int32_t last_weekday = list_has(cli_text("weeks"), "mmwr") ? 5 : 6;
+    double *dates = rows->date->numbers;
+    for (size_t row = 0; row < rows->table->rows && per > PER_DAY; row++) {
+        if (isnan(dates[row]))
             continue;
-        if (day - before > LONGEST_SILENCE)
-            table_fail(table, row_on[day] - 1, date,
-                       "no date lies between %s on line %zu and %s; is a year mistyped?",
-                       time_text(first + (double)before, true),
-                       table_line(table, row_on[before] - 1), time_text(first + (double)day, true));
-        before = day;
+        const int32_t day = (int32_t)dates[row];
+        dates[row] = per == PER_MONTH
+                         ? calendar_month_start(calendar_month_of(day))
+                         : fmin(day + (last_weekday - calendar_weekday(day) + 7) % 7, LAST_DAY);
     }
-    free(row_on);
-    return first;
 }
 
-/* Counts on a grid, from values[rows[i]] at dates[rows[i]] in order of date. */
-static struct series lay_out(const double *dates, const double *values, const uint32_t *rows,
-                             size_t count, double step) {
-    struct series series = {.start = dates[rows[0]], .step = step, .width = 1};
-    series.length = (size_t)((dates[rows[count - 1]] - series.start) / step) + 1;
-    series.values = cli_resize(NULL, series.length, sizeof(double));
-    for (size_t i = 0; i < series.length; i++)
-        series.values[i] = NAN;
-    for (size_t i = 0; i < count; i++)
-        series.values[(size_t)((dates[rows[i]] - series.start) / step)] = values[rows[i]];
-    series_trim(&series);
-    return series;
-}
-
-static struct groups choose_regions(struct table *table, const char *names) {
-    const struct list list = list_split(names, ',');
-    for (size_t i = 0; i < list.count; i++)
-        if (table_find(table, list.items[i]) == NO_FIELD)
-            table_fail_header(table, "no column '%s' (--region names another)", list.items[i]);
-    return groups_choose(table, NULL, names);
-}
-
-static const char *region_of(const struct table *table, const struct groups *regions, size_t row) {
-    const char **names = cli_allocate(regions->key_count, sizeof *names);
+/* Takes the names from the keys of a row. */
+static struct case_source name_source(const struct case_rows *rows, size_t row) {
+    const struct groups *groups = &rows->groups;
+    const char **names = cli_allocate(groups->key_count, sizeof *names);
     size_t count = 0;
-    for (size_t k = 0; k < regions->key_count; k++) {
-        names[count] = labels_text(regions->keys[k]->labels, regions->keys[k]->ids[row]);
-        count += *names[count] != '\0';
+    for (size_t k = 0; k < groups->key_count; k++) {
+        const char *name = labels_text(groups->keys[k]->labels, groups->keys[k]->ids[row]);
+        if (k >= rows->region_keys)
+            names[k] = name;
+        else if (*name)
+            names[count++] = name;
     }
-    if (count == 0 && regions->key_count > 0)
-        table_fail(table, row, regions->keys[0], "the region is empty");
-    const char *region = count ? list_join(names, count, ", ") : ONE_REGION;
-    free(names);
-    return region;
+    const char *nameless = rows->region_keys ? NO_REGION : ONE_REGION;
+    return (struct case_source){.region = count ? list_join(names, count, ", ") : nameless,
+                                .strata = names + rows->region_keys};
+}
+
+/* A spreadsheet's merged cells leave most rows without a region. */
+static void check_blank_regions(const struct case_rows *rows) {
+    const struct groups *groups = &rows->groups;
+    for (size_t group = 0; group < groups->count && rows->region_keys > 0; group++) {
+        const uint32_t row = *groups_rows(groups, group);
+        bool blank = true;
+        for (size_t k = 0; k < rows->region_keys; k++)
+            blank = blank && !*labels_text(groups->keys[k]->labels, groups->keys[k]->ids[row]);
+        const size_t size = groups_size(groups, group);
+        if (blank && 2 * size > groups->starts[groups->count])
+            table_fail(rows->table, row, groups->keys[0],
+                       "the region is empty, as in most rows; fill it in, or name another column "
+                       "with --region");
+        if (blank)
+            cli_note("took %zu row%s without a region for the region '" NO_REGION
+                     "', such as line %zu",
+                     size, plural(size), table_line(rows->table, row));
+    }
+}
+
+static void read_rows(struct case_rows *rows, const struct case_columns *names) {
+    case_rows_ask(rows, names->region, names->where, names->strata, !names->line_list);
+    table_read(rows->table);
+    if (!rows->date->is_date)
+        rows->date->numbers = cli_allocate(rows->table->rows, sizeof(double));
+    case_rows_select(rows);
+    round_dates(rows, names->per);
+    case_rows_group(rows);
+    check_blank_regions(rows);
 }
 
 /* A row per date, with a column per region or with one column and rows per region. */
-static void read_by_row(struct table *table, struct case_file *file) {
+static void read_by_row(struct case_rows *rows, struct case_file *file, bool allow_silence) {
+    struct table *table = rows->table;
     const struct case_columns *names = &file->layout.columns;
-    const struct column *date = table_column(table, names->date, COLUMN_DATE, "--date");
+    if (file->layout.as_of) {
+        struct column *as_of = table_column(table, file->layout.as_of, COLUMN_DATE, NULL);
+        as_of->hints = (struct date_hints){DATE_WEEKS, WEEKS_MMWR};
+        rows->as_of = as_of;
+    }
+    rows->date = ask_dates(table, &file->layout);
     struct column **values = cli_allocate(table->width, sizeof *values);
-    size_t width = 0;
-    if (!names->wide)
-        values[width++] = table_column(table, names->value, COLUMN_COUNT, "--value");
+    size_t width = !names->wide;
+    if (names->value && table_find(table, names->value) == NO_FIELD)
+        table_fail_header(table, "no column '%s' (--value names another)", names->value);
+    if (names->value)
+        *values = ask_counts(table, table_find(table, names->value));
     for (size_t field = 0; field < table->width && names->wide; field++)
-        if (*table->names[field] && !table_is_taken(table, field) &&
-            !list_has(TIME_NAMES, table->names[field]) && table_is_numeric(table, field))
-            values[width++] =
-                table_column_at(table, table_find(table, table->names[field]), COLUMN_COUNT);
+        if (!roles_is_row_index(table->names[field]) && !table_is_taken(table, field) &&
+            !list_has(TIME_NAMES, table->names[field]) && table_is_numeric(table, field) &&
+            !table_holds_dates(table, field))
+            values[width++] = ask_counts(table, table_find(table, table->names[field]));
     if (width == 0)
         table_fail_header(table, "--wide found no column of counts");
-    struct groups regions = choose_regions(table, names->region);
-    table_read(table);
-    for (size_t k = 0; k < regions.key_count; k++)
-        spelling_unify_regions(table, regions.keys[k], date);
-    groups_form(&regions, table);
+    read_rows(rows, names);
 
-    file->first_date = check_span(table, date);
-    struct spacing spacing = {.smallest = INFINITY};
-    for (size_t group = 0; group < regions.count; group++) {
-        series_sort_rows(table, &regions, group, date,
-                         "name the columns that tell such rows apart with --region");
-        const uint32_t *rows = groups_rows(&regions, group);
-        for (size_t i = 1; i < groups_size(&regions, group); i++)
-            note_gap(&spacing, date->numbers[rows[i]] - date->numbers[rows[i - 1]],
-                     date->numbers[rows[i]]);
+    const struct groups *groups = &rows->groups;
+    settle_dates(file, groups, rows->date->numbers, table->rows, allow_silence);
+    if (!names->line_list)
+        case_rows_split(rows, true);
+    if (rows->as_of) {
+        file->as_of = rows->as_of->numbers;
+        file->vintages = distinct_dates(file->as_of, groups->rows, groups->starts[groups->count],
+                                        &file->vintage_count);
     }
-    const double step = settle_step(table, &spacing);
-    file->count = regions.count * width;
-    file->parts = cli_allocate(file->count, sizeof *file->parts);
-#pragma omp parallel for if (table_is_long(table))
-    for (size_t i = 0; i < file->count; i++) {
-        const uint32_t *rows = groups_rows(&regions, i / width);
-        file->parts[i] = (struct case_part){names->wide ? cli_format("%s", values[i]->name)
-                                                        : region_of(table, &regions, *rows),
-                                            isnan(values[i % width]->numbers[*rows]),
-                                            lay_out(date->numbers, values[i % width]->numbers, rows,
-                                                    groups_size(&regions, i / width), step)};
+    file->sources = cli_allocate(groups->count * width, sizeof *file->sources);
+    for (size_t group = 0; group < groups->count; group++) {
+        struct case_source source = name_source(rows, *groups_rows(groups, group));
+        source.rows = groups_rows(groups, group);
+        source.count = groups_size(groups, group);
+        for (size_t k = 0; k < width; k++) {
+            source.region = names->wide ? values[k]->name : source.region;
+            source.values = values[k] ? values[k]->numbers : NULL;
+            file->sources[file->count++] = source;
+        }
     }
     free(values);
 }
 
 /* The dates that head `count` columns, and their order. */
-static double read_headings(const struct table *table, const char *const *headings, size_t count,
-                            double *dates, uint32_t *order) {
+static uint32_t *read_headings(const struct table *table, struct case_file *file,
+                               const char *const *headings, size_t count, bool allow_silence) {
     int32_t *days = cli_allocate(count, sizeof *days);
     size_t culprit;
     const char *complaint = date_parse_all(headings, count, days, &culprit);
     if (complaint)
         table_fail_header(table, "the heading '%s' %s", headings[culprit], complaint);
-    for (size_t i = 0; i < count; i++) {
+    double *dates = cli_allocate(count, sizeof *dates);
+    uint32_t *order = cli_allocate(count, sizeof *order);
+    for (uint32_t i = 0; i < count; i++) {
         dates[i] = days[i];
-        order[i] = (uint32_t)i;
+        order[i] = i;
     }
     free(days);
     rows_sort(order, count, dates);
-    struct spacing spacing = {.smallest = INFINITY};
-    for (size_t i = 1; i < count; i++) {
-        const double gap = dates[order[i]] - dates[order[i - 1]];
-        if (gap == 0 || gap > LONGEST_SILENCE)
-            table_fail_header(table, "the headings '%s' and '%s' are %s", headings[order[i - 1]],
-                              headings[order[i]], gap == 0 ? "one date" : "too far apart");
-        note_gap(&spacing, gap, dates[order[i]]);
-    }
-    return settle_step(table, &spacing);
+    for (size_t i = 1; i < count; i++)
+        if (dates[order[i]] == dates[order[i - 1]])
+            table_fail_header(table, "the headings '%s' and '%s' are one date",
+                              headings[order[i - 1]], headings[order[i]]);
+    settle_dates(file, &(struct groups){.count = 1, .starts = (size_t[]){0, count}, .rows = order},
+                 dates, count, allow_silence);
+    return order;
 }
 
 /* A column per date. */
-static void read_by_date(struct table *table, struct case_file *file) {
+static void read_by_date(struct case_rows *rows, struct case_file *file, bool allow_silence) {
+    struct table *table = rows->table;
     const struct column **columns = cli_allocate(table->width, sizeof *columns);
     const char **headings = cli_allocate(table->width, sizeof *headings);
     size_t count = 0;
     for (size_t field = 0; field < table->width; field++) {
         const char *name = table->names[field];
         /* A mistyped date must be reported, not taken for some other column. */
-        if (date_is(name) || (*name >= '0' && *name <= '9' && strpbrk(name, "/-."))) {
+        if (date_is(name) || (isdigit((unsigned char)*name) && strpbrk(name, "/-."))) {
             headings[count] = name;
-            columns[count++] = table_column_at(table, field, COLUMN_COUNT);
+            columns[count++] = ask_counts(table, field);
         }
     }
-    double *dates = cli_allocate(count, sizeof *dates);
-    uint32_t *order = cli_allocate(count, sizeof *order);
-    const double step = read_headings(table, headings, count, dates, order);
-    const struct groups regions = choose_regions(table, file->layout.columns.region);
-    table_read(table);
-    if (regions.key_count == 0 && table->rows > 1)
+    const uint32_t *order = read_headings(table, file, headings, count, allow_silence);
+    rows->date = cli_allocate(1, sizeof *rows->date);
+    read_rows(rows, &file->layout.columns);
+    const struct groups *groups = &rows->groups;
+    if (rows->region_keys == 0 && groups->starts[groups->count] > 1)
         table_fail_header(table, "name the column of regions with --region");
-    for (size_t k = 0; k < regions.key_count; k++)
-        spelling_unify_regions(table, regions.keys[k], NULL);
+    case_rows_split(rows, false);
 
-    file->first_date = dates[order[0]];
-    file->count = table->rows;
-    file->parts = cli_allocate(file->count, sizeof *file->parts);
-    double *values = cli_allocate(count, sizeof *values);
-    for (size_t row = 0; row < table->rows; row++) {
-        for (size_t i = 0; i < count; i++)
-            values[i] = columns[i]->numbers[row];
-        file->parts[row] =
-            (struct case_part){region_of(table, &regions, row), isnan(values[order[0]]),
-                               lay_out(dates, values, order, count, step)};
+    file->count = groups->starts[groups->count];
+    file->sources = cli_allocate(file->count, sizeof *file->sources);
+    for (size_t i = 0; i < file->count; i++) {
+        double *values = cli_allocate(count, sizeof *values);
+        for (size_t k = 0; k < count; k++)
+            values[k] = columns[k]->numbers[groups->rows[i]];
+        const struct case_source named = name_source(rows, groups->rows[i]);
+        file->sources[i] = (struct case_source){named.region, named.strata, count, order, values};
     }
-    free(values);
-    free(order);
-    free(dates);
     free(headings);
     free(columns);
 }
 
-static int compare_parts(const void *left, const void *right) {
-    return strcmp(((const struct case_part *)left)->region,
-                  ((const struct case_part *)right)->region);
+static int compare_sources(const void *left, const void *right) {
+    return strcmp(((const struct case_source *)left)->region,
+                  ((const struct case_source *)right)->region);
 }
 
-struct case_file case_file_read(const char *path, const struct case_columns *given) {
-    struct table *table = table_open(path);
-    struct case_file file = {.path = table->path, .layout = case_layout_find(table, given)};
-    if (file.layout.by_date)
-        read_by_date(table, &file);
-    else
-        read_by_row(table, &file);
-    qsort(file.parts, file.count, sizeof *file.parts, compare_parts);
-    bool reported = file.count == 0;
-    for (size_t i = 0; i < file.count; i++)
-        reported |= file.parts[i].counts.length > 0;
-    if (!reported)
-        table_fail_header(table, "every count is missing (--value names another column)");
-    table_close(table);
+struct case_file case_file_read(const char *path, const struct case_columns *given,
+                                bool allow_silence) {
+    struct case_rows rows = {.table = table_open(path)};
+    struct case_file file = {.path = rows.table->path,
+                             .layout = case_layout_find(rows.table, given)};
+    (file.layout.by_date ? read_by_date : read_by_row)(&rows, &file, allow_silence);
+    file.strata = rows.groups.keys + rows.region_keys;
+    file.strata_count = rows.groups.key_count - rows.region_keys;
+    qsort(file.sources, file.count, sizeof *file.sources, compare_sources);
     return file;
+}
+
+struct series case_file_counts(const struct case_file *file, const struct case_source *source,
+                               double as_of) {
+    const uint32_t *row = source->rows;
+    const uint32_t *end = row + source->count;
+    while (file->as_of && row < end && file->as_of[*row] > as_of)
+        row++;
+    while (file->as_of && row < end && file->as_of[end[-1]] > as_of)
+        end--;
+    if (row == end)
+        return (struct series){0};
+    const double start = file->dates[*row];
+    const double step = file->step;
+    const size_t length = (size_t)steps_between(start, step, file->dates[end[-1]]) + 1;
+    double *counts = cli_resize(NULL, length, sizeof *counts);
+    for (size_t i = 0; i < length; i++)
+        counts[i] = COUNT_ABSENT;
+    for (; row < end; row++) {
+        if (file->as_of && file->as_of[*row] > as_of)
+            continue;
+        const double date = file->dates[*row];
+        double *count =
+            counts + (size_t)(step == 1 ? date - start : steps_between(start, step, date));
+        const bool adds = file->layout.columns.line_list && *count != COUNT_ABSENT;
+        *count = (adds ? *count : 0) + (source->values ? source->values[*row] : 1);
+    }
+    return (struct series){start, step, length, 1, counts};
 }

@@ -1,53 +1,25 @@
-#include "case_file.h"
-#include "cases/clean.h"
+#include "case_regions.h"
 #include "schema/series_table.h"
+#include "table/date.h"
 #include "table/jobs.h"
 
 #include <stdlib.h>
 
 static const struct about about = {
     .purpose = "Turn a published file of case counts into a series of new cases.\n\n"
-               "Running totals are differenced: the file's first date gives no row, a region that "
-               "enters later had 0, and a missing total is carried forward. New cases run from a "
-               "region's first reported value to its last: a missing day is 0, and a missing week "
-               "is NA.",
-    .input = "daily or weekly counts as the New York Times, Johns Hopkins, Our World in Data, the "
-             "ECDC, the WHO, the US CDC, COVIDcast or a forecast hub publish them; or any table "
-             "with a date, a count and perhaps a region; or one with a column per date, whose "
-             "rows are summed by region.",
-    .output = "region date cases, sorted by region and date.",
+               "What is missing or suppressed stays NA. Strata such as ages are summed, without "
+               "their own total. Running totals are differenced, and survive a bad value and a "
+               "reset; no repair gives a date a number that depends on later dates. Notes say what "
+               "was changed.",
+    .input = "daily, weekly or monthly counts of any disease: a table with a date, a count and "
+             "perhaps a region; one with a column per date or per region; or a list of cases. It "
+             "knows the layouts of the New York Times, Johns Hopkins, Our World in Data, the ECDC, "
+             "the WHO, the US CDC with ILINet and the NHSN, COVIDcast and the forecast hubs.",
+    .output = "region date cases, sorted by region and date. A week is dated by its last day.",
     .example = "gen-cases --cumulative > totals.tsv\n"
                "covid-clean --cumulative --total Country totals.tsv",
     .source = "Alexander (2021), PhD thesis, University of Maryland, chapter 4.",
 };
-
-struct case_rules {
-    enum negative_rule negative;
-    const char *only;  /* comma-separated regions, or NULL for all */
-    const char *total; /* the name of a region to add as their sum, or NULL */
-};
-
-/* In published files at most 6% of the changes of totals are falls, and at least 38% of those of
- * new cases. */
-static const double most_falls = 0.2;
-
-static bool is_cumulative(const struct case_file *file) {
-    struct changes changes = {0};
-    for (size_t i = 0; i < file->count; i++)
-        clean_count_changes(&file->parts[i].counts, &changes);
-    const size_t moves = changes.falls + changes.rises;
-    const bool falls_often = (double)changes.falls > most_falls * (double)moves;
-    const enum count_kind kind = file->layout.columns.kind;
-    if (kind == COUNTS_UNKNOWN && !falls_often && file->count > 0)
-        cli_fail("%s: the counts fall in only %zu of %zu changes, so they may be running totals; "
-                 "give --cumulative if they are, or --incident if they are new cases",
-                 file->path, changes.falls, moves);
-    if (kind == COUNTS_CUMULATIVE && falls_often && changes.falls > 5 && !cli_given("cumulative"))
-        cli_fail("%s: files from %s hold running totals, but these counts fall in %zu of %zu "
-                 "changes; give --cumulative or --incident",
-                 file->path, file->layout.publisher, changes.falls, moves);
-    return kind == COUNTS_CUMULATIVE;
-}
 
 /* The length of the region's name at the start of `list`, or 0. Names may hold commas. */
 static size_t match_at(const char *list, const char *region, bool any_case) {
@@ -62,161 +34,188 @@ static void keep_only(struct case_file *file, const char *list) {
         size_t longest = 0;
         bool exact = false;
         for (size_t i = 0; i < file->count; i++) {
-            const size_t length = match_at(list, file->parts[i].region, true);
+            const size_t length = match_at(list, file->sources[i].region, true);
             longest = length > longest ? length : longest;
         }
         if (longest == 0)
             cli_fail("%s: --only: there is no region '%.*s'; the first is '%s'", file->path,
-                     (int)strcspn(list, ","), list, file->count ? file->parts[0].region : "");
+                     (int)strcspn(list, ","), list, file->count ? file->sources[0].region : "");
         for (size_t i = 0; i < file->count; i++)
-            exact |= match_at(list, file->parts[i].region, false) == longest;
+            exact |= match_at(list, file->sources[i].region, false) == longest;
         for (size_t i = 0; i < file->count; i++)
-            wanted[i] |= match_at(list, file->parts[i].region, !exact) == longest;
+            wanted[i] |= match_at(list, file->sources[i].region, !exact) == longest;
         list += longest;
     }
     size_t kept = 0;
     for (size_t i = 0; i < file->count; i++)
         if (wanted[i])
-            file->parts[kept++] = file->parts[i];
+            file->sources[kept++] = file->sources[i];
     file->count = kept;
     free(wanted);
 }
 
-static struct series sum_of(const struct case_part *parts, size_t count, bool one_region) {
-    struct series *items = cli_allocate(count, sizeof *items);
-    for (size_t i = 0; i < count; i++)
-        items[i] = parts[i].counts;
-    struct series sum;
-    cli_check(clean_sum(items, count, one_region, &sum));
-    free(items);
-    return sum;
-}
-
-static void join_parts(struct case_file *file) {
-    size_t regions = 0;
-    for (size_t first = 0, end = 0; first < file->count; first = end) {
-        struct case_part part = file->parts[first];
-        while (end < file->count && strcmp(file->parts[end].region, part.region) == 0)
-            end++;
-        if (end - first > 1)
-            part.counts = sum_of(file->parts + first, end - first, true);
-        file->parts[regions++] = part;
-    }
-    if (regions < file->count)
-        cli_note("summed %zu rows into %zu region%s", file->count, regions, plural(regions));
-    file->count = regions;
-}
-
-static void add_total(struct case_file *file, const struct case_rules *rules) {
-    struct case_part *summed = cli_allocate(file->count, sizeof *summed);
-    size_t count = 0;
-    size_t place = 0;
-    for (size_t i = 0; i < file->count; i++) {
-        const char *region = file->parts[i].region;
-        const int order = strcmp(region, rules->total);
-        place += order < 0;
-        if (order == 0)
-            cli_fail("%s: --total: there is a region '%s' already", file->path, region);
-        if (!file->layout.publisher && !rules->only && list_has("US,USA,United States", region))
-            cli_fail("%s: --total: '%s' may be one country or the sum of the other regions; list "
-                     "those to add with --only",
-                     file->path, region);
-        if (file->count > 1 && list_has(file->layout.totals, region))
-            cli_note("left '%s' out of '%s': it is a total itself", region, rules->total);
-        else
-            summed[count++] = file->parts[i];
-    }
-    const struct case_part total = {rules->total, false, sum_of(summed, count, false)};
-    free(summed);
-    if (total.counts.length == 0)
-        cli_note("'%s' has no rows: no date is covered by all the regions", rules->total);
-    file->parts = cli_resize(file->parts, file->count + 1, sizeof *file->parts);
-    memmove(file->parts + place + 1, file->parts + place, (file->count - place) * sizeof total);
-    file->parts[place] = total;
-    file->count++;
-}
-
-/* Afterwards the file has one part per region, sorted, and its counts are new cases. */
-static void clean_file(struct case_file *file, const struct case_rules *rules) {
-    const bool cumulative = is_cumulative(file);
-    if (rules->only)
-        keep_only(file, rules->only);
-    size_t carried = 0;
-    size_t under_way = 0;
-    for (size_t i = 0; i < file->count && cumulative; i++) {
-        struct series *totals = &file->parts[i].counts;
-        const bool unknown = file->parts[i].starts_blank && clean_starts_under_way(totals);
-        under_way += unknown;
-        cli_check(clean_difference(totals, unknown ? totals->start : file->first_date, &carried));
-    }
-    if (under_way > 0)
-        cli_note("began %zu series after the first total, which follows blank cells and is too "
-                 "large for one date",
-                 under_way);
-    join_parts(file);
-
-    size_t zeros = 0;
-    size_t negatives = 0;
-    size_t empty = 0;
-    for (size_t i = 0; i < file->count; i++) {
-        struct series *cases = &file->parts[i].counts;
-        zeros += cases->step == 1 ? clean_fill_zeros(cases) : 0;
-        negatives += clean_negatives(cases, rules->negative);
-        empty += cases->length == 0;
-    }
-    if (carried > 0)
-        cli_note("carried the total forward over %zu missing date%s", carried, plural(carried));
-    if (zeros > 0)
-        cli_note("counted %zu missing day%s as 0", zeros, plural(zeros));
-    if (negatives > 0 && rules->negative != NEGATIVE_KEEP)
-        cli_note("set %zu negative count%s to 0%s", negatives, plural(negatives),
-                 rules->negative == NEGATIVE_SPREAD ? ", taking the excess from earlier dates"
-                                                    : "; see --negative");
-    if (empty > 0)
-        cli_note("left out %zu region%s with no new counts to give", empty, plural(empty));
-    if (rules->total)
-        add_total(file, rules);
-}
-
 static void write_region(void *context, size_t index, struct output *output) {
-    const struct case_part *part = &((const struct case_file *)context)->parts[index];
+    const struct case_region *region = &((const struct case_regions *)context)->items[index];
     struct output cell = {0};
-    put_text(&cell, part->region);
+    put_text(&cell, region->name);
     char *keys = output_take_cells(&cell);
-    put_series(output, keys, &part->counts, true);
+    put_series(output, keys, &region->cases, true);
     free(keys);
+}
+
+static void explain_region(void *context, size_t index, struct output *output) {
+    static const char *const names[REPAIRS] = {"none", "carried", "bad-total", "reset", "negative"};
+    const struct case_region *region = &((const struct case_regions *)context)->items[index];
+    for (size_t row = 0, next = 0; row < region->cases.length; row++) {
+        const double cases = region->cases.values[row];
+        const bool changed = next < region->change_count && region->changes[next].row == row;
+        const struct case_change change =
+            changed ? region->changes[next++] : (struct case_change){row, REPAIR_NONE, cases};
+        put_text(output, region->name);
+        put_time(output, series_time(&region->cases, row), true);
+        put_real(output, cases);
+        put_text(output, !changed && isnan(cases) ? "missing" : names[change.repair]);
+        put_real(output, change.reported);
+        end_row(output);
+    }
+}
+
+static double count_on(const struct series *cases, double date) {
+    ptrdiff_t row;
+    const bool inside =
+        cases->length > 0 && series_row_at(cases, date, &row) && (size_t)row < cases->length;
+    return inside ? cases->values[row] : NAN;
+}
+
+/* Writes the dates of either series on which the counts differ. */
+static void put_revisions(double as_of, const char *region, const struct series *before,
+                          const struct series *now) {
+    struct output *output = output_standard();
+    const struct series *grid =
+        before->length > 0 && (now->length == 0 || before->start < now->start) ? before : now;
+    const double last = fmax(before->length ? series_time(before, before->length - 1) : -INFINITY,
+                             now->length ? series_time(now, now->length - 1) : -INFINITY);
+    for (size_t row = 0; series_time(grid, row) <= last; row++) {
+        const double date = series_time(grid, row);
+        const double count = count_on(now, date);
+        const double earlier = count_on(before, date);
+        if (count == earlier || (isnan(count) && isnan(earlier)))
+            continue;
+        put_time(output, as_of, true);
+        put_text(output, region);
+        put_time(output, date, true);
+        put_real(output, count);
+        end_row(output);
+    }
+}
+
+/* A later vintage has all the regions of an earlier one. */
+static void put_vintages(const struct case_file *file, struct case_rules *rules, double until) {
+    put_header("as_of,region,date,cases");
+    cli_quiet = true; /* the notes on the last vintage have been given */
+    struct case_regions before = {0};
+    for (size_t v = 0; v < file->vintage_count && file->vintages[v] <= until; v++) {
+        const struct case_regions now = case_regions_clean(file, rules, file->vintages[v]);
+        for (size_t i = 0, old = 0; i < now.count; i++) {
+            const bool known =
+                old < before.count && strcmp(before.items[old].name, now.items[i].name) == 0;
+            put_revisions(file->vintages[v], now.items[i].name,
+                          known ? &before.items[old++].cases : &(struct series){0},
+                          &now.items[i].cases);
+        }
+        case_regions_free(&before);
+        before = now;
+    }
 }
 
 int main(int argc, char **argv) {
     static const char *const negative_rules[] = {"zero", "spread", "keep", NULL};
-    struct case_columns columns = {0};
-    struct case_rules rules = {.negative = NEGATIVE_ZERO};
+    static const char *const absent_rules[] = {"zero", "missing", NULL};
+    static const char *const periods[] = {"day", "week", "month", NULL};
+    struct case_columns columns = {.per = PER_UNSET};
+    struct case_rules rules = {.absent = ABSENT_UNSET, .blank = ABSENT_MISSING, .suppressed = NAN};
     bool cumulative = false;
     bool incident = false;
+    bool vintages = false;
+    bool explain = false;
+    const char *only = NULL;
+    const char *as_of = NULL;
     struct shard shard = {0};
     const struct option_spec options[] = {
-        OPTION_TEXT("date", &columns.date, "COL", "Column of dates"),
+        OPTION_TEXT("date", &columns.date, "COL",
+                    "Column of dates, weeks or months, or several such as year,week"),
         OPTION_TEXT("region", &columns.region, "COLS", "Column or columns that name the region"),
-        OPTION_TEXT("value", &columns.value, "COL", "Column of counts"),
+        OPTION_TEXT("value", &columns.value, "COL", "Column of counts or rates"),
+        OPTION_TEXT("where", &columns.where, "COL=VALUE",
+                    "Use only such rows; more conditions follow after commas, and those on one "
+                    "column are alternatives",
+                    .adds_up = true),
+        OPTION_TEXT("strata", &columns.strata, "COLS",
+                    "Columns to sum over (default: labels, ages and sexes that tell the rows of a "
+                    "date apart)"),
         OPTION_FLAG("wide", &columns.wide, "The file has a column for each region"),
+        OPTION_FLAG("line-list", &columns.line_list, "Each row is a case, or with --value so many"),
+        OPTION_CHOICE("per", &columns.per, periods,
+                      "Count a line list by this period; weeks end on Sunday, or with --weeks mmwr "
+                      "on Saturday"),
+        OPTION_FLAG("week-start", &columns.week_start, "The file dates each week by its first day"),
         OPTION_FLAG("cumulative", &cumulative, "The counts are running totals"),
         OPTION_FLAG("incident", &incident, "The counts are new cases"),
-        OPTION_CHOICE("negative", &rules.negative, negative_rules,
-                      "What becomes of a negative count; spread takes it from the earlier dates"),
-        OPTION_TEXT("only", &rules.only, "REGIONS", "Keep these regions, separated by commas"),
+        OPTION_CHOICE(
+            "absent", &rules.absent, absent_rules,
+            "What a date without a row of new cases is (default: zero in a line list and where "
+            "the file plainly leaves out its zeros)"),
+        OPTION_CHOICE("blank", &rules.blank, absent_rules, "What a blank or NA among new cases is"),
+        OPTION_REAL(
+            "suppressed", &rules.suppressed, 0, 1e9,
+            "The value of a mark such as <5 or *, or of a code such as -999 (default: missing)"),
+        OPTION_CHOICE(
+            "negative", &rules.negative, negative_rules,
+            "What becomes of a negative count; spread takes it from the earlier dates, and "
+            "keep also leaves totals unrepaired"),
+        OPTION_TEXT("only", &only, "REGIONS", "Keep these regions, separated by commas"),
         OPTION_TEXT("total", &rules.total, "NAME",
                     "Add the sum of the regions over the dates that all cover, without published "
                     "totals such as World"),
+        OPTION_TEXT("as-of", &as_of, "DATE",
+                    "Take the vintage of this date, by the column as_of (default: the latest)"),
+        OPTION_FLAG("vintages", &vintages,
+                    "Write each vintage's new and changed rows, after a column as_of"),
+        OPTION_FLAG(
+            "explain", &explain,
+            "Add the columns change and reported: what was done to a count, and what it was"),
         OPTION_SHARD(&shard),
         OPTIONS_END};
     const char *path = cli_parse(argc, argv, &about, options);
-    cli_exclude("cumulative", "incident");
-    cli_exclude("wide", "region,value");
+    cli_exclude("cumulative", "incident,line-list,blank");
+    cli_exclude("wide", "region,value,line-list");
+    cli_exclude("line-list", "strata");
+    cli_exclude("vintages", "explain,shard");
+    if (columns.per != PER_UNSET && !columns.line_list)
+        cli_misuse("--per is for a --line-list");
     columns.kind = cumulative ? COUNTS_CUMULATIVE : incident ? COUNTS_NEW : COUNTS_UNKNOWN;
+    const double until = as_of ? (double)date_option("as-of", as_of) : INFINITY;
+    if (columns.line_list && rules.absent == ABSENT_UNSET)
+        rules.absent = ABSENT_ZERO;
 
-    struct case_file file = case_file_read(path, &columns);
-    clean_file(&file, &rules);
-    put_header("region,date,cases");
-    jobs_run_shard(shard, file.count, write_region, &file);
+    struct case_file file = case_file_read(path, &columns, cli_given("absent"));
+    if ((vintages || as_of) && !file.layout.as_of)
+        cli_fail("%s: --%s needs a column as_of, with the date on which each row was published",
+                 file.path, vintages ? "vintages" : "as-of");
+    if (file.vintage_count > 0 && until < *file.vintages)
+        cli_fail("%s: --as-of: the first vintage is of %s", file.path,
+                 time_text(*file.vintages, true));
+    if (file.vintage_count > 1 && !vintages && !as_of)
+        cli_note("took the latest of %zu vintages, of %s; see --as-of and --vintages",
+                 file.vintage_count, time_text(file.vintages[file.vintage_count - 1], true));
+    if (only)
+        keep_only(&file, only);
+    struct case_regions regions = case_regions_clean(&file, &rules, until);
+    if (vintages) {
+        put_vintages(&file, &rules, until);
+    } else {
+        put_header(explain ? "region,date,cases,change,reported" : "region,date,cases");
+        jobs_run_shard(shard, regions.count, explain ? explain_region : write_region, &regions);
+    }
     return output_finish();
 }

@@ -1,0 +1,121 @@
+#include "cases/strata.h"
+
+#include "cases/totals.h"
+
+#include <stdlib.h>
+
+enum status strata_align(struct series *parts, size_t count) {
+    double first = INFINITY;
+    double last = -INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        first = fmin(first, parts[i].start);
+        last = fmax(last, series_time(&parts[i], parts[i].length - 1));
+    }
+    enum status status = STATUS_OK;
+    for (size_t i = 0; i < count && status == STATUS_OK; i++)
+        status = clean_widen(&parts[i], first, last, COUNT_ABSENT);
+    return status;
+}
+
+static double or_zero(double count) {
+    return isfinite(count) ? count : 0;
+}
+
+double strata_cases(const struct series *part) {
+    double sum = 0;
+    for (size_t row = 0; row < part->length; row++)
+        sum += or_zero(part->values[row]);
+    return sum;
+}
+
+size_t strata_find_total(const struct series *parts, size_t count) {
+    size_t total = count;
+    size_t with_cases = 0;
+    double largest = 0;
+    double second = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double sum = strata_cases(&parts[i]);
+        with_cases += sum > 0;
+        second = fmax(second, fmin(sum, largest));
+        total = sum > largest ? i : total;
+        largest = fmax(largest, sum);
+    }
+    if (with_cases < 3)
+        return count;
+    double compared = 0;
+    double off = 0;
+    for (size_t row = 0; row < parts->length; row++) {
+        double others = 0;
+        bool blank = false;
+        for (size_t i = 0; i < count; i++) {
+            others += i == total ? 0 : or_zero(parts[i].values[row]);
+            blank |= isnan(parts[i].values[row]) || parts[i].values[row] == COUNT_SUPPRESSED;
+        }
+        /* A suppressed part hides some of the total, but cannot take from it. */
+        const double own = parts[total].values[row];
+        const bool hidden = blank && others <= own && 2 * others >= own;
+        compared += or_zero(own);
+        off += isfinite(own) && !hidden ? fabs(own - others) : 0;
+    }
+    const double tolerance = second < 0.9 * largest && with_cases > 3 ? 0.01 : 1e-9;
+    return compared >= FEWEST_CASES && off <= tolerance * compared ? total : count;
+}
+
+/* The part without the rows at its ends that have no count. Its length may be 0. */
+static struct series reported_span(struct series part) {
+    while (part.length > 0 && !isfinite(part.values[part.length - 1]))
+        part.length--;
+    for (; part.length > 0 && !isfinite(*part.values); part.length--)
+        part.values++;
+    return part;
+}
+
+static void add_new_cases(const struct series *part, bool strict, double *sum) {
+    const struct series span = reported_span(*part);
+    const size_t first = (size_t)(span.values - part->values);
+    const size_t end = first + span.length;
+    const bool sparse = !strict && clean_omits_zeros(part, 1, part->start, part->start);
+    for (size_t row = 0; row < part->length; row++) {
+        const bool outside = (row < first && first > LONGEST_DELAY) ||
+                             (row >= end && part->length - end > LONGEST_DELAY);
+        if (part->values[row] != COUNT_ABSENT)
+            sum[row] += part->values[row];
+        else if (strict || !(sparse || outside))
+            sum[row] = NAN;
+    }
+}
+
+/* `opening` is the first row at which any part has a total. */
+static void add_totals(const struct series *part, size_t opening, double *sum) {
+    const struct series span = reported_span(*part);
+    const bool late = span.length > 0 && span.values > part->values + opening;
+    const double base = late && totals_start_under_way(&span) ? *span.values : 0;
+    double total = 0;
+    for (size_t row = 0; row < part->length; row++) {
+        total = isfinite(part->values[row]) ? part->values[row] - base : total;
+        sum[row] += total;
+    }
+}
+
+enum status strata_sum(const struct series *parts, size_t count, enum strata_rule rule,
+                       struct series *sum) {
+    *sum = *parts;
+    sum->values = malloc(sum->length * sizeof *sum->values);
+    if (!sum->values)
+        return STATUS_NO_MEMORY;
+    size_t opening = sum->length;
+    for (size_t row = sum->length; row-- > 0;) {
+        size_t i = 0;
+        while (i < count && (parts[i].values[row] == COUNT_ABSENT ||
+                             (rule == STRATA_TOTALS && isnan(parts[i].values[row]))))
+            i++;
+        sum->values[row] = i < count ? 0 : NAN;
+        opening = i < count ? row : opening;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (rule == STRATA_TOTALS)
+            add_totals(&parts[i], opening, sum->values);
+        else
+            add_new_cases(&parts[i], rule == STRATA_STRICT, sum->values);
+    return STATUS_OK;
+}

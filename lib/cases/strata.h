@@ -1,0 +1,32 @@
+/* Sums of the parts of a whole, such as ages, counties or countries, that count no case twice. */
+#pragma once
+
+#include "cases/clean.h"
+
+/* Widens series of one grid to a common span, with COUNT_ABSENT. The others here need that. */
+enum status strata_align(struct series *parts, size_t count);
+
+/* The sum of the counts that a part has. */
+double strata_cases(const struct series *part);
+
+/* The part that is the sum of the others wherever it has a count, or `count` if there is none. At
+ * least two others must have cases, and together FEWEST_CASES. A published total may hold some
+ * cases that no part has, so it may be 1% off, unless one other part nearly equals it: men and
+ * women do. */
+enum { FEWEST_CASES = 10 };
+size_t strata_find_total(const struct series *parts, size_t count);
+
+enum strata_rule {
+    /* The sum is missing where a part is. A part without a row adds nothing if it leaves out its
+     * zeros, or if it begins or ends over LONGEST_DELAY rows from the others. */
+    STRATA_NEW,
+    /* Each part's total is carried forward. One that enters under way adds only its later rises. */
+    STRATA_TOTALS,
+    /* The sum is missing unless all have a count. */
+    STRATA_STRICT,
+};
+enum { LONGEST_DELAY = 7 };
+
+/* Sums one or more parts into a new series. It is NaN on a date for which none has a row. */
+enum status strata_sum(const struct series *parts, size_t count, enum strata_rule rule,
+                       struct series *sum);
