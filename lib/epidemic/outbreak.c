@@ -16,6 +16,8 @@ struct arrival {
 struct contacts {
     size_t count;
     double draws[CHUNK], starts[CHUNK], periods[CHUNK];
+    double weights[CHUNK];
+    bool weighted;
     uint32_t targets[CHUNK];
 };
 
@@ -39,10 +41,36 @@ static bool reserve(struct arrival **arrivals, size_t *room, size_t count) {
     return larger;
 }
 
+bool course_reserve(struct course *course, size_t count) {
+    if (count <= course->room)
+        return true;
+    const size_t room = simd_padded(count > 2 * course->room ? count : 2 * course->room);
+    for (size_t stage = 0; stage < STAGES; stage++) {
+        double *times = reallocarray(course->times[stage], room, sizeof *times);
+        if (!times)
+            return false;
+        course->times[stage] = times;
+    }
+    uint32_t **const lists[] = {&course->nodes, &course->infectors};
+    for (size_t i = 0; i < 2; i++) {
+        uint32_t *nodes = reallocarray(*lists[i], room, sizeof *nodes);
+        if (!nodes)
+            return false;
+        *lists[i] = nodes;
+    }
+    course->room = room;
+    return true;
+}
+
 void outbreak_free(struct outbreak *outbreak) {
     free(outbreak->nodes);
     free(outbreak->infection);
-    free(outbreak->recovery);
+    for (size_t stage = 0; stage < STAGES; stage++)
+        free(outbreak->course.times[stage]);
+    free(outbreak->course.nodes);
+    free(outbreak->course.infectors);
+    free(outbreak->susceptible_from);
+    free(outbreak->contacts.entries);
     free(outbreak->pending);
     free(outbreak->batch);
     *outbreak = (struct outbreak){0};
@@ -57,8 +85,7 @@ enum status outbreak_begin(struct outbreak *outbreak, uint32_t nodes) {
     outbreak_free(outbreak);
     outbreak->nodes = malloc(((size_t)nodes + 1) * sizeof *outbreak->nodes);
     outbreak->infection = malloc(nodes * sizeof *outbreak->infection);
-    outbreak->recovery = malloc(simd_padded(nodes) * sizeof *outbreak->recovery);
-    if (!outbreak->nodes || !outbreak->infection || !outbreak->recovery)
+    if (!outbreak->nodes || !outbreak->infection)
         return STATUS_NO_MEMORY;
     outbreak->room = nodes;
     for (size_t node = 0; node < nodes; node++)
@@ -87,14 +114,24 @@ void outbreak_pick(struct outbreak *outbreak, size_t count, uint32_t nodes, enum
         count -= outbreak_assign(outbreak, (uint32_t)random_below(random, nodes), role);
 }
 
-static void find_periods(const struct disease *disease, const uint32_t *nodes, size_t count,
-                         double *periods) {
+static void find_periods(uint64_t key, uint64_t draw, double mean, const uint32_t *nodes,
+                         size_t count, double *periods) {
     for (size_t i = 0; i < count; i++)
-        periods[i] = disease_draw(disease->key, 2 * (uint64_t)nodes[i] + 1);
+        periods[i] = disease_draw(key, 2 * (uint64_t)nodes[i] + draw);
     take_logarithms(periods, count);
-    const double scale = -1 / disease->gamma;
     for (size_t i = 0; i < count; i++)
-        periods[i] *= scale;
+        periods[i] *= -mean;
+}
+
+/* From the nodes' times of infection, when they become infectious and for how long. */
+static void find_onsets(const struct disease *disease, const uint32_t *nodes, size_t count,
+                        double *times, double *periods) {
+    if (disease->latent > 0) {
+        find_periods(disease->key, DRAW_LATENT, disease->latent, nodes, count, periods);
+        for (size_t i = 0; i < count; i++)
+            times[i] += periods[i];
+    }
+    find_periods(disease->key, DRAW_INFECTIOUS, 1 / disease->gamma, nodes, count, periods);
 }
 
 /* Follows the open arcs. Which are open, and which arrive first, cannot be predicted, so each entry
@@ -103,6 +140,8 @@ static bool transmit(struct outbreak *outbreak, double rate, struct contacts *co
     if (!reserve(&outbreak->pending, &outbreak->pending_room, outbreak->pending_count + CHUNK))
         return false;
     take_logarithms(contacts->draws, contacts->count);
+    for (size_t i = 0; i < contacts->count && contacts->weighted; i++)
+        contacts->draws[i] /= contacts->weights[i];
     const double scale = -1 / rate;
     double *infection = outbreak->infection;
     struct arrival *arrivals = outbreak->pending + outbreak->pending_count;
@@ -133,8 +172,9 @@ static bool transmit(struct outbreak *outbreak, double rate, struct contacts *co
 }
 
 /* Takes the arcs out of at most CHUNK arrivals, but not of those that have been overtaken. */
-static bool expand(struct outbreak *outbreak, const struct graph *graph,
+static bool expand(struct outbreak *outbreak, const struct weighted_graph *network,
                    const struct disease *disease, const struct arrival *arrivals, size_t count) {
+    const struct graph *graph = &network->graph;
     uint32_t nodes[CHUNK];
     double times[CHUNK];
     double periods[CHUNK];
@@ -147,8 +187,9 @@ static bool expand(struct outbreak *outbreak, const struct graph *graph,
     }
     if (live == 0)
         return true;
-    find_periods(disease, nodes, live, periods);
+    find_onsets(disease, nodes, live, times, periods);
     struct contacts contacts;
+    contacts.weighted = network->weights;
     size_t filled = 0;
     for (size_t i = 0; i < live; i++) {
         if (i + LOOK_AHEAD < live)
@@ -159,6 +200,8 @@ static bool expand(struct outbreak *outbreak, const struct graph *graph,
             contacts.starts[filled] = times[i];
             contacts.periods[filled] = periods[i];
             contacts.targets[filled] = graph->neighbors[arc];
+            if (network->weights)
+                contacts.weights[filled] = network->weights[arc];
             if (++filled < CHUNK)
                 continue;
             contacts.count = filled;
@@ -200,7 +243,7 @@ static size_t take_earliest(struct outbreak *outbreak) {
     return count - left;
 }
 
-enum status outbreak_spread(struct outbreak *outbreak, const struct graph *graph,
+enum status outbreak_spread(struct outbreak *outbreak, const struct weighted_graph *network,
                             const struct disease *disease) {
     const uint32_t *reached = outbreak->nodes + outbreak->immune;
     if (!reserve(&outbreak->pending, &outbreak->pending_room, outbreak->size))
@@ -213,22 +256,18 @@ enum status outbreak_spread(struct outbreak *outbreak, const struct graph *graph
             return STATUS_NO_MEMORY;
         const size_t count = take_earliest(outbreak);
         for (size_t first = 0; first < count; first += CHUNK)
-            if (!expand(outbreak, graph, disease, outbreak->batch + first,
+            if (!expand(outbreak, network, disease, outbreak->batch + first,
                         count - first < CHUNK ? count - first : CHUNK))
                 return STATUS_NO_MEMORY;
     }
-    find_periods(disease, reached, outbreak->size, outbreak->recovery);
-    for (size_t i = 0; i < outbreak->size; i++)
-        outbreak->recovery[i] += outbreak_infection(outbreak, i);
+    struct course *course = &outbreak->course;
+    if (!course_reserve(course, course->count = outbreak->size))
+        return STATUS_NO_MEMORY;
+    double *onsets = course->times[STAGE_INFECTIOUS];
+    for (size_t i = 0; i < course->count; i++)
+        course->times[STAGE_INFECTED][i] = onsets[i] = outbreak->infection[reached[i]];
+    find_onsets(disease, reached, course->count, onsets, course->times[STAGE_RECOVERED]);
+    for (size_t i = 0; i < course->count; i++)
+        course->times[STAGE_RECOVERED][i] += onsets[i];
     return STATUS_OK;
-}
-
-double outbreak_branching(const struct graph *graph, bool directed) {
-    uint64_t onward = 0;
-    for (size_t arc = 0; directed && arc < graph_arcs(graph); arc++)
-        onward += graph_degree(graph, graph->neighbors[arc]);
-    for (uint32_t node = 0; !directed && node < graph->nodes; node++)
-        onward += (uint64_t)graph_degree(graph, node) * graph_degree(graph, node) -
-                  graph_degree(graph, node);
-    return onward ? (double)onward / (double)graph_arcs(graph) : 0;
 }

@@ -3,22 +3,19 @@
 
 #include "epidemic/outbreak.h"
 
-/* The events after the last report, up to and at this one's time. */
-struct report {
-    uint32_t cases, recoveries;
-};
+/* The time of the last recovery: infinity if the run was cut off before it. */
+double surveillance_duration(const struct course *course);
 
-/* The time of the last recovery. */
-double surveillance_duration(const struct outbreak *outbreak);
-
-/* Adds the events to `count` zeroed reports, at times 0, every, 2 every, ... */
-void surveillance_reports(const struct outbreak *outbreak, double every, size_t count,
-                          struct report *reports);
+/* Adds the cases that reach a stage to `count` zeroed reports, at times 0, every, 2 every, ... A
+ * report has those after the last one, up to and at its own time. */
+void surveillance_reports(const struct course *course, enum stage stage, double every, size_t count,
+                          uint32_t *reports);
 
 struct peak {
     size_t infected;
     double time;
 };
 
-/* The most that were ever infected at once, and when that first was. */
-enum status surveillance_peak(const struct outbreak *outbreak, struct peak *peak);
+/* The most that were ever infectious at once, and when that first was. No finite time is after
+ * `end`. */
+enum status surveillance_peak(const struct course *course, double end, struct peak *peak);

@@ -2,13 +2,6 @@
 
 #include "table/number.h"
 
-static struct list read_names(const char *path) {
-    struct table *table = table_open(path);
-    const struct column *column = table_column(table, "node", COLUMN_LABEL, NULL);
-    table_read(table);
-    return (struct list){column->labels->count, (char **)labels_texts(column->labels)};
-}
-
 static bool parse_amount(const char *text, struct draw *amount) {
     const char *dots = strstr(text, "..");
     const char *high = dots ? dots + 2 : text;
@@ -17,40 +10,37 @@ static bool parse_amount(const char *text, struct draw *amount) {
            number_parse(high, strlen(high), false, &amount->high) > NUMBER_MISSING;
 }
 
-struct node_choice node_choice_parse(const char *option, const char *text) {
-    struct node_choice choice = {.option = option};
+bool node_choice_parse(struct node_choice *choice) {
     struct draw amount;
-    if (!text)
-        return choice;
-    if (parse_amount(text, &amount)) {
-        const bool whole = amount.low == floor(amount.low) && amount.high == floor(amount.high);
-        if (amount.low < 0 || amount.low > amount.high || amount.high > UINT32_MAX ||
-            (amount.high >= 1 && !whole))
-            cli_misuse("--%s: '%s' is neither a count nor a share under 1", option, text);
-        choice.amount = amount;
-    } else if (*text == '@') {
-        choice.names = read_names(text + 1);
-    } else {
-        const struct list items = list_split(text, ',');
-        struct labels *names = cli_allocate(1, sizeof *names);
-        for (size_t i = 0; i < items.count; i++)
-            if (*items.items[i])
-                labels_add(names, items.items[i], strlen(items.items[i]));
-        choice.names = (struct list){names->count, (char **)labels_texts(names)};
-    }
-    return choice;
+    if (!choice->text || !parse_amount(choice->text, &amount))
+        return false;
+    const bool whole = amount.low == floor(amount.low) && amount.high == floor(amount.high);
+    if (amount.low < 0 || amount.low > amount.high || amount.high > UINT32_MAX ||
+        (amount.high >= 1 && !whole))
+        cli_misuse("--%s: '%s' is neither a count nor a share under 1", choice->option,
+                   choice->text);
+    choice->amount = amount;
+    return choice->is_amount = true;
 }
 
-uint32_t *node_choice_find(const struct node_choice *choice, const struct edge_table *edges,
-                           size_t group) {
-    uint32_t *nodes = cli_allocate(choice->names.count, sizeof *nodes);
-    for (size_t i = 0; i < choice->names.count; i++) {
-        nodes[i] = edge_table_find(edges, group, choice->names.items[i]);
-        if (nodes[i] == NO_NODE)
-            cli_fail("--%s: there is no node '%s'%s", choice->option, choice->names.items[i],
-                     groups_describe(&edges->groups, group));
+struct ranking *node_choice_find(const struct node_choice *choice, const struct edge_table *edges) {
+    if (choice->text && *choice->text == '@')
+        return rank_table_read(choice->text + 1, edges);
+    struct list names = list_split(choice->is_amount ? NULL : choice->text, ',');
+    struct ranking *named = cli_allocate(edges->groups.count, sizeof *named);
+    for (size_t group = 0; group < edges->groups.count; group++) {
+        uint32_t *nodes = named[group].nodes = cli_allocate(names.count, sizeof *nodes);
+        for (size_t i = 0; i < names.count; i++) {
+            const uint32_t node = edge_table_find(edges, group, names.items[i]);
+            if (node == NO_NODE && *names.items[i])
+                cli_fail("--%s: there is no node '%s'%s", choice->option, names.items[i],
+                         groups_describe(&edges->groups, group));
+            if (node != NO_NODE && !nodes_find(nodes, named[group].count, node))
+                nodes[named[group].count++] = node;
+        }
     }
-    return nodes;
+    list_free(&names);
+    return named;
 }
 
 size_t node_choice_count(const struct node_choice *choice, uint32_t nodes, struct random *random) {

@@ -2,56 +2,65 @@
 #include "outbreak_site.h"
 #include "table/jobs.h"
 
-#include <stdlib.h>
-
 static const struct about about = {
-    .purpose = "Simulate outbreaks on a contact network, exactly and in continuous time.\n\n"
-               "An infected node infects each neighbour at --rate, and recovers at --gamma. From "
-               "--r0, T = R0 / (<k^2> / <k> - 1) and rate = gamma T / (1 - T). A rate, count or "
-               "share written LOW..HIGH is drawn for each run.",
+    .purpose =
+        "Simulate outbreaks on a contact network, exactly and in continuous time.\n\n"
+        "An infectious node infects each neighbour at --rate, times the edge's weight, and "
+        "recovers at --gamma. Without weights, "
+        "--r0 gives T = R0 / (<k^2> / <k> - 1) and rate = gamma T / (1 - T). A rate, count or "
+        "share written LOW..HIGH is drawn for each run. All periods are exponential.",
     .input = EDGE_LIST_INPUT,
-    .output = "the keys, run time S I R new rate gamma, until nobody is infected. R includes the "
+    .output = "the keys, run time S I R new rate gamma, until nobody is infected; --latent adds E "
+              "after S. R includes the "
               "immune, and the first cases are new at time 0. --summary gives the keys, run nodes "
-              "final_size (first cases included) peak peak_time duration rate gamma r0.",
+              "final_size (all infections, the first included) peak (of I) peak_time duration rate "
+              "gamma r0.",
     .example = "gen-graph --model poisson --nodes 1000 --degree 5 |\n"
                "sir-network --r0 2 --gamma 0.25 --initial 5 --runs 3",
-    .source = "the Markovian SIR model on a network, as in paper STS506.",
+    .source = "the Markovian SIR model on a network, as in paper STS506; its relatives as in Kiss, "
+              "Miller and Simon (2017), Mathematics of Epidemics on Networks.",
 };
 
 enum { MOST_REPORTS = 100000000 };
 
 struct task {
-    struct edge_table *edges;
-    const struct outbreak_site *sites;
-    struct outbreak_request request;
+    struct outbreak_sites sites;
     double every, until;
-    size_t runs, seed;
-    bool summary;
+    size_t runs;
+    bool summary, exposed;
 };
 
-/* At regular times, up to `until` or, if that is NaN, to the end. */
-static void put_reports(struct output *output, double every, double until, const char *keys,
-                        uint32_t nodes, const struct outbreak *outbreak,
-                        const struct disease *disease) {
-    const double last = isnan(until) ? ceil(surveillance_duration(outbreak) / every)
-                                     : floor(until / every * (1 + 1e-12));
+static void put_reports(struct output *output, const struct task *task, uint32_t nodes,
+                        const struct outbreak_run *run) {
+    const struct course *course = &run->outbreak->course;
+    const double last = isnan(task->until) ? ceil(surveillance_duration(course) / task->every)
+                                           : floor(task->until / task->every * (1 + 1e-12));
     if (last >= MOST_REPORTS)
         cli_fail("a run has more rows than the limit of %d; give a larger --every", MOST_REPORTS);
     const size_t count = (size_t)last + 1;
-    struct report *reports = cli_allocate(count, sizeof *reports);
-    surveillance_reports(outbreak, every, count, reports);
+    uint32_t *reports = cli_allocate(STAGES * count, sizeof *reports);
+    const bool needed[STAGES] = {true, task->exposed, true, run->disease.waning > 0};
+    for (enum stage stage = 0; stage < STAGES; stage++)
+        if (needed[stage])
+            surveillance_reports(course, stage, task->every, count, reports + stage * count);
     struct output cells = {0};
-    put_reals(&cells, (double[]){disease->rate, disease->gamma}, 2);
+    put_reals(&cells, (double[]){run->disease.rate, run->disease.gamma}, 2);
     char *rates = output_take_cells(&cells);
-    for (size_t i = 0, cases = 0, recoveries = 0; i < count; i++) {
-        cases += reports[i].cases;
-        recoveries += reports[i].recoveries;
-        put_cells(output, keys);
-        put_real(output, (double)i * every);
-        put_count(output, nodes - outbreak->immune - cases);
-        put_count(output, cases - recoveries);
-        put_count(output, outbreak->immune + recoveries);
-        put_count(output, reports[i].cases);
+    size_t reached[STAGES] = {0};
+    for (size_t i = 0; i < count; i++) {
+        for (size_t stage = 0; stage < STAGES; stage++)
+            reached[stage] += reports[stage * count + i];
+        const size_t infectious = reached[task->exposed ? STAGE_INFECTIOUS : STAGE_INFECTED];
+        put_cells(output, run->keys);
+        put_real(output, (double)i * task->every);
+        put_count(output, nodes - run->outbreak->immune + reached[STAGE_SUSCEPTIBLE] -
+                              reached[STAGE_INFECTED]);
+        if (task->exposed)
+            put_count(output, reached[STAGE_INFECTED] - infectious);
+        put_count(output, infectious - reached[STAGE_RECOVERED]);
+        put_count(output,
+                  run->outbreak->immune + reached[STAGE_RECOVERED] - reached[STAGE_SUSCEPTIBLE]);
+        put_count(output, reports[i]);
         put_cells(output, rates);
         end_row(output);
     }
@@ -59,88 +68,62 @@ static void put_reports(struct output *output, double every, double until, const
     free(reports);
 }
 
-static void put_summary(struct output *output, const char *keys, uint32_t nodes, double branching,
-                        const struct outbreak *outbreak, const struct disease *disease) {
+static void put_summary(struct output *output, const struct task *task, size_t group,
+                        const struct outbreak_run *run) {
+    const struct course *course = &run->outbreak->course;
+    const double duration = surveillance_duration(course);
     struct peak peak;
-    cli_check(surveillance_peak(outbreak, &peak));
-    const double r0 = outbreak_r0(disease->rate, disease->gamma, branching);
-    put_cells(output, keys);
-    put_count(output, nodes);
-    put_count(output, outbreak->size);
+    cli_check(surveillance_peak(course, fmin(duration, task->until), &peak));
+    put_cells(output, run->keys);
+    put_count(output, task->sites.items[group].network.graph.nodes);
+    put_count(output, course->count);
     put_count(output, peak.infected);
-    put_reals(
-        output,
-        (double[]){peak.time, surveillance_duration(outbreak), disease->rate, disease->gamma, r0},
-        5);
+    put_reals(output,
+              (double[]){peak.time, isinf(duration) ? NAN : duration, run->disease.rate,
+                         run->disease.gamma, outbreak_sites_r0(&task->sites, group, &run->disease)},
+              5);
     end_row(output);
 }
 
-static void simulate(void *context, size_t index, struct output *output) {
-    static _Thread_local struct outbreak outbreak;
+static void simulate(void *context, size_t job, struct output *output) {
     const struct task *task = context;
-    const struct outbreak_site *site = &task->sites[index / task->runs];
-    const uint32_t nodes = site->graph.nodes;
-    const char *graph_keys = groups_cells(&task->edges->groups, index / task->runs);
-    const size_t run = index % task->runs + 1;
-    struct random random = random_stream(task->seed, "sir-network", graph_keys, run);
-    const struct disease disease = outbreak_site_begin(site, &task->request, &random, &outbreak);
-    cli_check(outbreak_spread(&outbreak, &site->graph, &disease));
-
-    struct output cells = {0};
-    put_cells(&cells, graph_keys);
-    put_count(&cells, run);
-    char *keys = output_take_cells(&cells);
-    if (task->summary)
-        put_summary(output, keys, nodes, site->branching, &outbreak, &disease);
+    const size_t group = job / task->runs;
+    const struct weighted_graph *network = &task->sites.items[group].network;
+    const struct outbreak_run run = outbreak_sites_begin(&task->sites, group, job % task->runs + 1);
+    if (run.disease.waning > 0 || (task->summary && !isnan(task->until)))
+        outbreak_sites_follow(&task->sites, group, &run, task->until, MOST_CASES);
     else
-        put_reports(output, task->every, task->until, keys, nodes, &outbreak, &disease);
-    free(keys);
+        cli_check(outbreak_spread(run.outbreak, network, &run.disease));
+    if (task->summary)
+        put_summary(output, task, group, &run);
+    else
+        put_reports(output, task, network->graph.nodes, &run);
+    free(run.keys);
 }
 
 int main(int argc, char **argv) {
-    struct task task = {.request = {.rate = {NAN, NAN}, .r0 = {NAN, NAN}, .gamma = {1, 1}},
-                        .every = 1,
-                        .until = NAN,
-                        .runs = 1,
-                        .seed = 1};
-    struct outbreak_request *request = &task.request;
-    const char *initial = "1";
-    const char *immune = NULL;
-    struct edge_columns columns = {0};
+    struct task task = {.sites.request = OUTBREAK_DEFAULTS, .every = 1, .until = NAN, .runs = 1};
     struct shard shard = {0};
     const struct option_spec options[] = {
-        OPTION_DRAW("rate", &request->rate, 0, 1e12, "Rate of infection along an edge"),
-        OPTION_DRAW("r0", &request->r0, 0, 1e12, "Reproduction number, in place of --rate"),
-        OPTION_DRAW("gamma", &request->gamma, 1e-12, 1e12, "Rate of recovery"),
-        OPTION_TEXT("initial", &initial, "NODES", "First cases: " NODE_CHOICE_HELP),
-        OPTION_TEXT("immune", &immune, "NODES", "Nodes that cannot be infected, in the same forms"),
-        OPTION_FLAG("directed", &request->directed, "Infect only from source to target"),
+        OUTBREAK_OPTIONS(&task.sites.request),
         OPTION_REAL("every", &task.every, 1e-15, 1e15, "Time between rows"),
-        OPTION_REAL("until", &task.until, 0, 1e15, "Give every run rows up to just this time"),
+        OPTION_REAL("until", &task.until, 0, 1e15,
+                    "Give every run rows up to just this time; in a summary, one that goes on has "
+                    "no duration"),
         OPTION_RUNS(&task.runs),
         OPTION_SUMMARY(&task.summary, "A row per run, from the exact times"),
-        OPTION_SEED(&task.seed),
-        EDGE_OPTIONS(&columns),
         OPTION_SHARD(&shard),
         OPTIONS_END};
     const char *path = cli_parse(argc, argv, &about, options);
-    cli_exclude("rate", "r0");
-    cli_exclude("summary", "until");
-    if (!cli_given("rate") && !cli_given("r0"))
-        cli_misuse("give --rate or --r0");
-    if (task.until / task.every >= MOST_REPORTS)
+    if (!task.summary && task.until / task.every >= MOST_REPORTS)
         cli_misuse("--until: more rows in a run than the limit of %d", MOST_REPORTS);
-    request->initial = node_choice_parse("initial", initial);
-    request->immune = node_choice_parse("immune", immune);
-    if (request->initial.names.count == 0 && request->initial.amount.low == 0)
-        cli_misuse("--initial: an outbreak needs a first case; write a node named 0 as '0,'");
+    task.exposed = cli_given("latent");
 
-    task.edges = edge_table_open(path, &columns);
-    edge_table_read(task.edges);
-    task.sites = outbreak_sites(task.edges, request);
-    put_key_names(output_standard(), &task.edges->groups);
-    put_header(task.summary ? "run,nodes,final_size,peak,peak_time,duration,rate,gamma,r0"
-                            : "run,time,S,I,R,new,rate,gamma");
-    jobs_run_shard(shard, task.edges->groups.count * task.runs, simulate, &task);
+    outbreak_sites_read(&task.sites, path);
+    put_key_names(output_standard(), &task.sites.edges->groups);
+    put_header(task.summary   ? "run,nodes,final_size,peak,peak_time,duration,rate,gamma,r0"
+               : task.exposed ? "run,time,S,E,I,R,new,rate,gamma"
+                              : "run,time,S,I,R,new,rate,gamma");
+    jobs_run_shard(shard, task.sites.edges->groups.count * task.runs, simulate, &task);
     return output_finish();
 }

@@ -1,4 +1,4 @@
-#include "schema/edge_table.h"
+#include "schema/weight_table.h"
 #include "sync/contagion.h"
 #include "table/jobs.h"
 
@@ -33,7 +33,7 @@ struct plan {
     enum table_kind emit;
     bool pinned, summary;
     struct edge_table *edges; /* these two are NULL for a mixed crowd */
-    struct graph *graphs;
+    struct weighted_graph *graphs;
 };
 
 static const char *const names[] = {"coupling", "noise", "transmission", "recovery", "seeding"};
@@ -126,7 +126,7 @@ static void write_run(void *context, size_t job, struct output *output) {
     const struct plan *plan = context;
     const size_t group = job / plan->runs_per_graph;
     const size_t run = job % plan->runs_per_graph;
-    const struct graph *graph = plan->edges ? &plan->graphs[group] : NULL;
+    const struct graph *graph = plan->edges ? &plan->graphs[group].graph : NULL;
     const char *graph_keys = graph ? groups_cells(&plan->edges->groups, group) : "";
     const size_t agents = graph ? graph->nodes : plan->agents;
     struct output cells = {0};
@@ -156,18 +156,6 @@ static void write_run(void *context, size_t job, struct output *output) {
     }
     contagion_free(&model);
     free(keys);
-}
-
-static size_t read_graphs(struct plan *plan, const char *path, const struct edge_columns *columns) {
-    plan->edges = edge_table_open(path, columns);
-    edge_table_read(plan->edges);
-    const size_t count = plan->edges->groups.count;
-    plan->graphs = cli_allocate(count, sizeof *plan->graphs);
-#pragma omp parallel for schedule(dynamic) if (count > 1)
-    for (size_t group = 0; group < count; group++)
-        plan->graphs[group] = edge_table_graph(plan->edges, group, GRAPH_UNDIRECTED);
-    edge_table_note(plan->edges);
-    return count;
 }
 
 int main(int argc, char **argv) {
@@ -223,9 +211,12 @@ int main(int argc, char **argv) {
         cli_misuse("the options of an edge list need --graph");
     plan.runs_per_graph = count_runs(&plan);
 
-    const size_t graphs = graph ? read_graphs(&plan, graph, &columns) : 1;
-    if (graph)
+    if (graph) {
+        plan.edges = edge_table_open(graph, &columns);
+        plan.graphs = weight_table_graphs(weight_table_read(plan.edges, NULL), plan.edges, false);
         put_key_names(output_standard(), &plan.edges->groups);
+    }
+    const size_t graphs = graph ? plan.edges->groups.count : 1;
     put_columns(&plan);
     jobs_run_shard(shard, graphs * plan.runs_per_graph, write_run, &plan);
     return output_finish();
