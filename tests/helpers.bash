@@ -91,3 +91,8 @@ same_in_shards() {
 stages_run() {
     phasepipe "$@" | sed -n 's/^\([^ ]*\.[a-z]*\): .*/\1/p' | LC_ALL=C sort | paste -sd ' '
 }
+
+# The names of all tools.
+tools() {
+    basename -s .c "$ROOT"/tools/*/*-*.c
+}

@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#define IMPORT_ADVICE "graph-import turns it into an edge list"
-
 /* So many columns are compared for the labels that they share. */
 enum { MOST_COMPARED = 6 };
 
@@ -127,7 +125,8 @@ static size_t skip_titles(const struct sample *sample, const struct edge_columns
     size_t row = first;
     while (row < sample->row_count && row < SAMPLE_ROWS && is_word(sample_cell(sample, row, 0)) &&
            numbers_below(sample, row, 0) && !recurs(sample, row))
-        row++;
+        if (usual_pair(sample, row++) < USUAL_COUNT)
+            break;
     if (row > first)
         return sample->rows[row - 1].reach >= sample->width ||
                        sample_lacks_index_name(sample, row - 1)
@@ -200,15 +199,17 @@ static void refuse_other_formats(const struct table *table, size_t row) {
     for (size_t i = 0, size = 0; i < sample->text.size && size + 1 < sizeof start; i++)
         if (!isspace((unsigned char)sample->text.bytes[i]))
             start[size++] = sample->text.bytes[i];
-    const char *format = strcasestr(sample->preamble.bytes, "%%MatrixMarket matrix array") ||
-                                 (usual_pair(sample, row) == USUAL_COUNT && is_matrix(sample, row))
-                             ? "an adjacency matrix"
-                             : NULL;
     for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
-        format =
-            strncasecmp(start, starts[i][0], strlen(starts[i][0])) == 0 ? starts[i][1] : format;
-    if (format)
-        cli_fail("%s: this looks like %s, not an edge list; see graph-import", table->path, format);
+        if (strncasecmp(start, starts[i][0], strlen(starts[i][0])) == 0)
+            cli_fail("%s: this looks like %s, not an edge list; see graph-import", table->path,
+                     starts[i][1]);
+    if (strcasestr(sample->preamble.bytes, "%%MatrixMarket matrix array"))
+        cli_fail("%s: this is a whole matrix, not an edge list; see graph-import", table->path);
+    if (usual_pair(sample, row) == USUAL_COUNT && is_matrix(sample, row))
+        cli_fail(
+            "%s: this looks like an adjacency matrix; use graph-import --format matrix, or give "
+            "--header or --no-header if it is an edge list",
+            table->path);
 }
 
 static size_t find_field(const struct table *table, const char *name, const char *option) {
@@ -290,7 +291,10 @@ static void refuse_other_nodes(const struct table *table, const struct edge_colu
             const bool words = !table_is_numeric(table, fields[first]);
             const bool rich =
                 2 * labels[first].count >= labels[1].count || labels[first].count >= 10;
-            if (share > best && rich && shared >= 3 - (words || suspect) &&
+            if (share > best && rich &&
+                shared >= (suspect && apart   ? 1U
+                           : words || suspect ? 2U
+                                              : 3U) &&
                 (suspect || (apart && words) || (share >= 0.2 && share > 4 * own))) {
                 best = share;
                 pair[0] = first;
@@ -338,7 +342,7 @@ struct edge_layout edge_layout_open(const char *path, const struct edge_columns 
         refuse_other_formats(table, row);
     table_start(table, row, header);
     if (!header)
-        table->width_advice = "; if this is an adjacency list, " IMPORT_ADVICE;
+        table->width_advice = "; if this is an adjacency list, use graph-import --format adjacency";
 
     const size_t pair = header ? usual_pair(sample, row) : USUAL_COUNT;
     const char *source =

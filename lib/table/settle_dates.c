@@ -8,10 +8,14 @@
 /* A part without what a spreadsheet or pandas may have put round its number: W05, Q1, 7.0. */
 static void append_part(struct buffer *text, const char *mark, const char *part) {
     const char *digits = part + strcspn(part, "0123456789");
-    const size_t length = strspn(digits, "0123456789");
-    const bool whole = length > 0 && (!digits[length] || strcmp(digits + length, ".0") == 0);
+    char plain[NUMBER_ROOM];
+    double value;
+    const bool whole = number_parse(digits, strlen(digits), true, &value) > NUMBER_MISSING &&
+                       value == floor(value) && value < 1e4 && *part != '-';
+    if (whole)
+        *number_format_count(plain, (uint64_t)value) = '\0';
     buffer_append(text, mark, strlen(mark));
-    buffer_append(text, whole ? digits : part, whole ? length : strlen(part));
+    buffer_append(text, whole ? plain : part, strlen(whole ? plain : part));
     if (whole && *mark == ' ') /* an hour */
         buffer_append(text, ":", 1);
 }

@@ -52,7 +52,7 @@ void table_start(struct table *table, size_t row, bool header) {
     const struct sample_row *first = &sample->rows[row];
     size_t titles = 0;
     for (size_t above = 0; above < row; above++)
-        titles += !sample->rows[above].comment;
+        titles += sample->edge_list || !sample->rows[above].comment;
     if (titles > 0)
         cli_note("%s: skipped %zu row%s of titles above line %zu", table->path, titles,
                  plural(titles), first->line);
@@ -201,11 +201,14 @@ bool table_holds_dates(const struct table *table, size_t field) {
     return numeric ? dates > 0 && others == 0 : dates > others;
 }
 
-/* Words among times are read as dates, so that the message says what is wrong with them. */
+/* Words among times, and a spreadsheet's day numbers under the name date, are read as dates, so
+ * that the message says what is wrong with them. */
 static bool is_calendar(const struct table *table, size_t field) {
-    return table_peek_rows(table) == 0
-               ? strcasestr(table->names[field], "date") != NULL
-               : !table_is_numeric(table, field) || table_holds_dates(table, field);
+    const double first = strtod(table_peek(table, 0, field), NULL);
+    if (strcasestr(table->names[field], "date") &&
+        (table_peek_rows(table) == 0 || (first > 25000 && first < 60000)))
+        return true;
+    return !table_is_numeric(table, field) || table_holds_dates(table, field);
 }
 
 struct column *table_column_at(struct table *table, size_t field, enum column_type type) {

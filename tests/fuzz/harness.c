@@ -77,6 +77,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         snprintf(path, sizeof path, "/proc/self/fd/%d", file);
         /* These libraries allocate on first use, and keep it. */
         omp_set_num_threads(1);
+        omp_get_max_threads();
         timegm(&(struct tm){0});
         if (__sanitizer_install_malloc_and_free_hooks)
             __sanitizer_install_malloc_and_free_hooks(on_malloc, on_free);

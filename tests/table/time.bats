@@ -87,6 +87,7 @@ times_of() {
     done
     equal "$(times_of 'a,b,c,x\n2020,3,31,1\n2020,4,1,1\n' --time a,b,c)" "2020-03-31 2020-04-01 2020-04-02"
     equal "$(times_of 'year,week,x\n2020,1,1\n2020,2,1\n' --by year)" "1 2 3"
+    refuses 1 "a spreadsheet's day number" trend-predict <(tsv 'date x' '43891 1' '43892 1')
     refuses 1 "both 'onset' and 'report' hold dates" trend-predict <(tsv 'onset report x' '2020-03-01 2020-03-04 1')
 }
 

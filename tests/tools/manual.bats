@@ -21,5 +21,14 @@ load ../helpers
 @test "every link between the pages leads to a file" {
     while IFS=: read -r page link; do
         [[ -e ${page%/*}/${link:2} ]] || { echo "$page: ${link:2}" && false; }
-    done < <(grep -roE --include='*.md' '\]\([^)#:]+' "$ROOT"/{README.md,tools,lib,pipelines,tests,samples} | grep -v '(https\?$')
+    done < <(grep -roE --include='*.md' '\]\([^)#:]+' "$ROOT"/{README.md,tools,lib,pipelines,tests,samples} |
+        grep -v '(https\?$')
+}
+
+@test "the README's pipe, and the recipes of earlier releases, run" {
+    ln -s "$ROOT/samples" .
+    # shellcheck disable=SC2016  # the fences of Markdown
+    sed -n '/^```sh$/,/^```$/ { /^```/d; p }' "$ROOT/README.md" | bash -e -o pipefail >results
+    bash "$ROOT/tests/tools/released.sh" >>results
+    between "$(wc -l <results)" 500 1e6
 }

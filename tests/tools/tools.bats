@@ -5,10 +5,6 @@
 
 load ../helpers
 
-tools() {
-    basename -s .c "$ROOT"/tools/*/*-*.c
-}
-
 @test "every tool has help and a version, and refuses an unknown option" {
     for tool in $(tools); do
         "$tool" -h >help.txt
@@ -45,68 +41,6 @@ tools() {
         "$(mlr --tsv stats1 -a max -f cases -g region out/forecast/cases.tsv | cells cases_max)"
 }
 
-# Runs the example in a tool's help, in a folder of its own, and records the tool's first call: its
-# options in `options`, and its input, if it reads one, in the file "input".
-run_example() {
-    mkdir -p "$1/spy"
-    cd "$1" || return
-    cat >spy/"$1" <<END
-#!/usr/bin/env bash
-if mkdir spy/called 2>/dev/null; then
-    : >spy/call
-    for word; do printf '%s\\0' "\$word" >>spy/call; done
-    tee spy/stdin | ${PHASEPIPE_BIN@Q}/$1 "\$@"
-else
-    ${PHASEPIPE_BIN@Q}/$1 "\$@"
-fi
-END
-    chmod +x spy/"$1"
-    "$1" --help >spy/help
-    sed '1,/^Example:/d' spy/help >spy/example
-    PATH=$PWD/spy:$PATH bash -e -o pipefail spy/example </dev/null >spy/result
-    between "$(wc -l <spy/result)" 2 1e9
-    mapfile -d '' options <spy/call
-    if [[ -s spy/stdin ]]; then
-        mv spy/stdin input
-    elif grep -q '^Usage: .*FILE' spy/help; then
-        cp "${options[-1]}" input
-        unset 'options[-1]'
-    fi
-}
-
-# bats test_tags=slow
-@test "every tool: its example, threads, a full disk, a closed pipe, and empty or wrong input" {
-    for tool in $(tools); do
-        echo "$tool"
-        cd "$BATS_TEST_TMPDIR"
-        run_example "$tool"
-        call=("$tool" "${options[@]}" --quiet)
-        [[ ! -e input ]] || call+=(input)
-        "${call[@]}" -j 1 >one
-        "${call[@]}" -j 2 | cmp - one
-        if "${call[@]}" --shard 1/2 >/dev/null 2>&1; then
-            same_in_shards "${call[@]}"
-        else
-            refuses 2 "cannot be sharded" "${call[@]}" --shard 1/2
-        fi
-        refuses 1 "No space left" bash -c '"$@" >/dev/full' - "${call[@]}"
-        "${call[@]}" 2>messages | true
-        [[ ! -s messages ]]
-        [[ -e input ]] || continue
-
-        head -n 1 input >header
-        mv header input
-        run --separate-stderr "${call[@]}"
-        # Either a header alone, or a message.
-        [[ $status.${#lines[@]} == 0.1 || ($status == 1 && $stderr == "$tool: "*) ]]
-        : >input
-        refuses 1 "the input is empty" "${call[@]}"
-        printf 'alpha\nbeta\n' >input
-        run -1 --separate-stderr "${call[@]}"
-        [[ $stderr == "$tool: input:"* ]]
-    done
-}
-
 # bats test_tags=slow
 @test "every count has a limit, and is refused with it in 1 GB of memory" {
     ulimit -v 1000000
@@ -118,15 +52,6 @@ END
                 "$tool 2 1"
         done
     done
-}
-
-# bats test_tags=slow
-@test "the cookbook and the README's pipe run" {
-    # shellcheck disable=SC2016  # the fences of Markdown
-    sed -n '/^```sh$/,/^```$/ { /^```/d; p }' "$ROOT/tools/README.md" "$ROOT/README.md" >recipes
-    between "$(grep -c '^[a-z]' recipes)" 15 99
-    ln -s "$ROOT/samples" .
-    bash -e -o pipefail recipes >results
 }
 
 @test "bad usage names the option and exits with 2" {

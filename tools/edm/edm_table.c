@@ -266,6 +266,13 @@ void edm_table_read(struct edm_table *data, const struct edm_options *options) {
         absent += fill_group(data, options->standardize, &data->items[i]);
         laid += data->items[i].problem.layout.rows;
     }
+    size_t missing = 0;
+    for (size_t k = 0; k < data->width; k++)
+        for (size_t row = 0; row < data->table->rows; row++)
+            missing += isnan(data->columns[k]->numbers[row]) ? 1 : 0;
+    if (missing > 0 && !options->unordered)
+        cli_note("the table lacks %zu value%s; states that need one are left out", missing,
+                 plural(missing));
     const size_t empty = data->table->rows + absent - laid;
     if (absent > 0)
         cli_note("took %zu absent time%s as missing rows", absent, plural(absent));
