@@ -30,27 +30,37 @@ static struct gaps find_gaps(const double *times, const uint32_t *rows, size_t c
     return (struct gaps){smallest, largest};
 }
 
-/* Weeks 40 to 52 and then 1 to 13 are in order, and sorting them would put January first. */
+/* Weeks 40 to 52 and then 1 to 13 are in order, and sorting them would put January first. So are
+ * the hours of one day and then of the next: they fall only where a coarser time changes. */
 static void refuse_wrapping(const struct table *table, const uint32_t *rows, size_t count,
                             const struct column *time) {
     const double *times = time->numbers;
+    const struct column *coarser = time->coarser;
     size_t falls = 0;
     size_t fall = 0;
-    for (size_t i = 1; i < count; i++)
-        if (times[rows[i]] < times[rows[i - 1]]) {
-            falls++;
-            fall = i;
-        }
-    if (falls == 1 && count > 3 && times[rows[count - 1]] < times[rows[0]] &&
-        times[rows[fall]] <= 2 &&
-        (list_has("week,epiweek", time->name)
-             ? times[rows[fall - 1]] >= 51 && times[rows[fall - 1]] <= 53
-             : list_has("month", time->name) && times[rows[fall - 1]] == 12))
+    bool in_rounds = coarser;
+    for (size_t i = 1; i < count; i++) {
+        const bool falling = times[rows[i]] < times[rows[i - 1]];
+        falls += falling;
+        fall = falling ? i : fall;
+        in_rounds = in_rounds && falling == (coarser->ids[rows[i]] != coarser->ids[rows[i - 1]]);
+    }
+    const double from = times[rows[fall - 1]];
+    const double to = times[rows[fall]];
+    if (in_rounds && 2 * falls + 1 < count)
+        table_fail(table, rows[fall], time,
+                   "%g after %g starts again with another '%s'; give --time none to keep the order "
+                   "of the file, or --by %s for a series each",
+                   to, from, coarser->name, coarser->name);
+    const bool year_ends = list_has("week,epiweek", time->name)
+                               ? from >= 51 && from <= 53
+                               : list_has("month", time->name) && from == 12;
+    if (year_ends && to <= 2 && falls == 1 && count > 3 && times[rows[count - 1]] < times[rows[0]])
         table_fail(
             table, rows[fall], time,
             "%g after %g starts a new year; add a column 'year', or give --time none to keep "
             "the order of the file",
-            times[rows[fall]], times[rows[fall - 1]]);
+            to, from);
 }
 
 struct gaps series_sort_rows(const struct table *table, const struct groups *groups, size_t group,

@@ -7,7 +7,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-enum part { YEAR, QUARTER, MONTH, WEEK, DAY, DATE, HOUR, MINUTE, CLOCK, PARTS };
+enum part { YEAR, QUARTER, MONTH, WEEK, DAY, YEAR_DAY, DATE, HOUR, MINUTE, CLOCK, PARTS };
 
 static const char *const part_names[PARTS] = {
     [YEAR] = "year,yr,yyyy,iso_year,mmwr_year,epi_year",
@@ -15,6 +15,7 @@ static const char *const part_names[PARTS] = {
     [MONTH] = "month,mon,mo,mm",
     [WEEK] = "week,wk,iso_week,mmwr_week,epi_week,week_number,week_no,week_num",
     [DAY] = "day,dd",
+    [YEAR_DAY] = "doy,yday,day_of_year,julian_day",
     [DATE] = "date",
     [HOUR] = "hour,hr",
     [MINUTE] = "minute",
@@ -42,7 +43,7 @@ static double peek_number(const struct table *table, size_t row, size_t field) {
 
 /* A column that holds whole dates, or a count that runs on from year to year, is no part. */
 static bool can_be_part(const struct table *table, size_t field, enum part part) {
-    static const double highest[PARTS] = {9999, 4, 12, 53, 31, 0, 23, 59, 0};
+    static const double highest[PARTS] = {9999, 4, 12, 53, 31, 366, 0, 23, 59, 0};
     const char *first = table_peek(table, 0, field);
     if (part == DATE)
         return table_holds_dates(table, field);
@@ -68,6 +69,7 @@ static size_t keep_parts(size_t fields[PARTS]) {
                                          1U << MINUTE,
                                      1U << YEAR | 1U << MONTH | 1U << DAY | 1U << HOUR,
                                      1U << YEAR | 1U << MONTH | 1U << DAY,
+                                     1U << YEAR | 1U << YEAR_DAY,
                                      1U << YEAR | 1U << WEEK,
                                      1U << YEAR | 1U << MONTH,
                                      1U << YEAR | 1U << QUARTER,
@@ -84,7 +86,7 @@ static size_t keep_parts(size_t fields[PARTS]) {
 }
 
 static struct column *join(struct table *table, const size_t fields[PARTS]) {
-    static const char *const part_marks[PARTS] = {"", "-Q", "-", "-", "-", "", " ", "", " "};
+    static const char *const part_marks[PARTS] = {"", "-Q", "-", "-", "-", "-", "", " ", "", " "};
     size_t chosen[PARTS];
     const char *marks[PARTS];
     size_t count = 0;
@@ -94,7 +96,9 @@ static struct column *join(struct table *table, const size_t fields[PARTS]) {
             chosen[count++] = fields[part];
         }
     struct column *column = table_column_joined(table, chosen, marks, count);
-    column->hints.unit = fields[WEEK] == NO_FIELD ? DATE_MONTHS : DATE_WEEKS;
+    column->hints.unit = fields[WEEK] != NO_FIELD       ? DATE_WEEKS
+                         : fields[YEAR_DAY] != NO_FIELD ? DATE_DAYS
+                                                        : DATE_MONTHS;
     if (table_first_of(table,
                        "region_type,mmwr_year,epi_year")) /* the first is in all of CDC's FluView */
         column->hints.weeks = WEEKS_MMWR;
@@ -178,6 +182,11 @@ static struct column *ask_named(struct table *table, const char *names, size_t f
     for (size_t i = 0; i < list.count; i++)
         column->name = table_find(table, list.items[i]) == field ? list.items[i] : column->name;
     column->name = *column->name ? column->name : "date";
+    for (size_t i = 0; i < list.count && !column->is_date && !column->coarser; i++) {
+        const size_t other = find_free(table, list.items[i]);
+        if (other != NO_FIELD && other != field)
+            column->coarser = table_column_at(table, other, COLUMN_LABEL);
+    }
     return column;
 }
 

@@ -46,6 +46,7 @@ struct column {
     double *numbers;
     double *clocks; /* the times of day that the dates have left out, or NULL */
     uint32_t *ids;
+    const struct column *coarser; /* of a time: another that may count its rounds, or NULL */
 
     /* The reader's own. */
     struct labels own_labels;

@@ -56,7 +56,7 @@ static bool parse(const char *text, struct date_hints hints, struct period *peri
     text = take_marked(date_skip_marks(text), &parts[1], &unit);
     const size_t year = parts[0].digits != 4;
     if (!text || *text || parts[year].digits != 4 || parts[year].value == 0 ||
-        parts[!year].digits > 2)
+        parts[!year].digits > (bare == DATE_DAYS ? 3 : 2))
         return false;
     *period = (struct period){(uint32_t)parts[year].value, parts[!year].value,
                               unit   ? unit
@@ -69,6 +69,10 @@ static bool parse(const char *text, struct date_hints hints, struct period *peri
 static bool to_day(const struct period *period, enum week_system weeks, int32_t *day) {
     if (period->number < 1)
         return false;
+    if (period->unit == DATE_DAYS) {
+        *day = calendar_month_start(12 * period->year) + period->number - 1;
+        return *day < calendar_month_start(12 * period->year + 12);
+    }
     if (period->unit == DATE_WEEKS) {
         const int32_t first_weekday = weeks == WEEKS_MMWR ? 6 : 0;
         *day = calendar_week_end(period->year, period->number, first_weekday);
@@ -81,7 +85,7 @@ static bool to_day(const struct period *period, enum week_system weeks, int32_t 
 
 bool period_is(const char *text, struct date_hints hints) {
     struct period period;
-    return parse(text, hints, &period) && period.number <= 53 &&
+    return parse(text, hints, &period) && (period.number <= 53 || period.unit == DATE_DAYS) &&
            (period.unit != DATE_MONTHS || period.number <= 12);
 }
 
@@ -119,7 +123,7 @@ const char *period_parse_all(const char *const *texts, size_t count, struct date
                    : weeks == WEEKS_MMWR ? "is none of the MMWR's weeks; see --weeks and --time"
                    : first.unit == DATE_MONTHS
                        ? "is no month; if these are weeks, give --weeks iso or mmwr"
-                       : "is no quarter";
+                       : "is not in the calendar";
     }
     return NULL;
 }

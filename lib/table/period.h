@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum date_unit { DATE_ANY_UNIT, DATE_WEEKS, DATE_MONTHS, DATE_QUARTERS };
+enum date_unit { DATE_ANY_UNIT, DATE_DAYS, DATE_WEEKS, DATE_MONTHS, DATE_QUARTERS };
 enum week_system { WEEKS_UNKNOWN, WEEKS_ISO, WEEKS_MMWR };
 
 /* What a column's name or a known layout says. All zero is nothing. */

@@ -87,6 +87,9 @@ times_of() {
     done
     equal "$(times_of 'a,b,c,x\n2020,3,31,1\n2020,4,1,1\n' --time a,b,c)" "2020-03-31 2020-04-01 2020-04-02"
     equal "$(times_of 'year,week,x\n2020,1,1\n2020,2,1\n' --by year)" "1 2 3"
+    equal "$(times_of 'year,doy,x\n2020,366,1\n2021,1,1\n')" "2020-12-31 2021-01-01 2021-01-02"
+    refuses 1 "0 after 2350 starts again with another 'day'" \
+        edm-simplex <(tsv 'day time x' '346 2340 1' '346 2350 2' '347 0 3' '347 10 1')
     refuses 1 "a spreadsheet's day number" trend-predict <(tsv 'date x' '43891 1' '43892 1')
     refuses 1 "both 'onset' and 'report' hold dates" trend-predict <(tsv 'onset report x' '2020-03-01 2020-03-04 1')
 }
