@@ -3,28 +3,37 @@
 
 #include "num/optimize.h"
 
-#include <stdbool.h>
+/* The area is fitted too if the points plainly show that it differs from 1 by over this share. */
+#define GAUSS_AREA_TOLERANCE 0.05
+
+/* Misses that run together are a misfit once their squares pass this share of the points'. */
+#define GAUSS_MISS_TOLERANCE 0.02
 
 struct gauss_data {
     size_t count;
-    const double *x, *y; /* none missing */
+    const double *x, *y; /* by x; none missing */
+};
+
+enum gauss_verdict {
+    GAUSS_OK,
+    GAUSS_UNCONVERGED,
+    GAUSS_UNIDENTIFIED, /* a standard error is as large as sigma */
+    GAUSS_MISFIT,
+    GAUSS_VERDICTS
 };
 
 struct gauss_fit {
-    struct point point; /* mu and sigma; all NaN if the points are too few or none is above 0 */
+    struct point
+        point; /* mu, sigma and the area; NaN if the points are too few or none is above 0 */
     double mu_error, sigma_error; /* NaN if the points do not fix the two */
-    bool converged;
+    enum gauss_verdict verdict;
 };
 
-double gauss_density(double x, double mu, double sigma);
+double gauss_curve(const struct gauss_fit *fit, double x);
 
 /* By Levenberg-Marquardt from starts of its own. `trace`, which may be NULL, gets mu and sigma. */
 enum status gauss_fit(const struct gauss_data *data, struct gauss_fit *fit, struct trace *trace);
 
-/* The same by gradient descent on mu and sigma, from `start`. */
+/* The same by gradient descent on mu and sigma, from `start`. Its area is always 1. */
 enum status gauss_fit_descend(const struct gauss_data *data, const struct descent *descent,
                               struct point start, struct gauss_fit *fit, struct trace *trace);
-
-/* A fit is unidentified if a standard error is as large as sigma. */
-enum gauss_verdict { GAUSS_OK, GAUSS_UNCONVERGED, GAUSS_UNIDENTIFIED };
-enum gauss_verdict gauss_judge(const struct gauss_fit *fit);

@@ -3,15 +3,18 @@
 #include "table/groups.h"
 #include "table/jobs.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 static const struct about about = {
     .purpose = "Fit a normal density to points, by least squares.\n\n"
-               "The density has area 1, so scale a histogram to that first.",
+               "The density has area 1, unless the points plainly show another, as the counts of a "
+               "histogram do. The descent always takes 1.",
     .input = "keys, x and y; without those names, the first two columns of numbers.",
-    .output = "the keys, mu, sigma, mu_se, sigma_se, loss (the squared error) and status: ok, "
-              "unconverged, or unidentified with NA. --emit curve gives x y y_fit, and trace each "
-              "iteration.",
+    .output = "the keys, mu, sigma, mu_se, sigma_se, loss (the squared error), status and area. "
+              "The status is ok, "
+              "unconverged, or, with NA, unidentified or misfit. --emit curve gives x y y_fit, and "
+              "trace each iteration.",
     .example = "printf 'x,y\\n-2,0.05\\n-1,0.24\\n0,0.4\\n1,0.25\\n2,0.06\\n' | gauss-fit",
     .source = "Sanders and Edelman, MIT 6.S083, problem set 5.",
 };
@@ -25,6 +28,7 @@ struct task {
     struct descent descent;
     struct point start;
     enum emit emit;
+    atomic_size_t scaled, misfits;
 };
 
 static const struct column *named_column(struct table *table, const char *name,
@@ -63,29 +67,35 @@ static void read_points(struct task *task, struct table *table, const char *x, c
 }
 
 static void put_parameters(struct output *output, const char *keys, const struct gauss_fit *fit) {
-    static const char *const verdicts[] = {"ok", "unconverged", "unidentified"};
+    static const char *const verdicts[] = {"ok", "unconverged", "unidentified", "misfit"};
     const double values[] = {fit->point.at[0], fit->point.at[1], fit->mu_error, fit->sigma_error};
-    const enum gauss_verdict verdict = gauss_judge(fit);
+    const double shown = fit->verdict <= GAUSS_UNCONVERGED ? 1 : NAN;
     put_cells(output, keys);
     for (size_t i = 0; i < 4; i++)
-        put_real(output, verdict <= GAUSS_UNCONVERGED ? values[i] : NAN);
+        put_real(output, shown * values[i]);
     put_real(output, fit->point.loss);
-    put_text(output, verdicts[verdict]);
+    put_text(output, verdicts[fit->verdict]);
+    put_real(output, shown * fit->point.at[2]);
     end_row(output);
 }
 
 static void fit_group(void *context, size_t group, struct output *output) {
-    const struct task *task = context;
-    const uint32_t *rows = groups_rows(&task->groups, group);
-    const size_t size = groups_size(&task->groups, group);
-    double *x = cli_resize(NULL, 2 * size, sizeof *x);
-    double *y = x + size;
-    struct gauss_data data = {0, x, y};
-    for (size_t i = 0; i < size; i++) {
-        x[data.count] = task->x->numbers[rows[i]];
-        y[data.count] = task->y->numbers[rows[i]];
-        data.count += isnan(x[data.count] + y[data.count]) ? 0 : 1;
+    struct task *task = context;
+    uint32_t *rows = task->groups.rows + task->groups.starts[group];
+    size_t count = 0;
+    for (size_t i = 0; i < groups_size(&task->groups, group); i++)
+        if (!isnan(task->x->numbers[rows[i]] + task->y->numbers[rows[i]]))
+            rows[count++] = rows[i];
+    /* By x and then y, so that the order of the file does not matter. */
+    rows_sort(rows, count, task->y->numbers);
+    rows_sort(rows, count, task->x->numbers);
+    double *x = cli_resize(NULL, 2 * count + 1, sizeof *x);
+    double *y = x + count;
+    for (size_t i = 0; i < count; i++) {
+        x[i] = task->x->numbers[rows[i]];
+        y[i] = task->y->numbers[rows[i]];
     }
+    const struct gauss_data data = {count, x, y};
     struct trace trace = {0};
     struct trace *wanted = task->emit == EMIT_TRACE ? &trace : NULL;
     if (wanted)
@@ -95,13 +105,14 @@ static void fit_group(void *context, size_t group, struct output *output) {
                   ? gauss_fit_descend(&data, &task->descent, task->start, &fit, wanted)
                   : gauss_fit(&data, &fit, wanted));
 
+    task->scaled += fit.verdict == GAUSS_OK && fit.point.at[2] != 1;
+    task->misfits += fit.verdict == GAUSS_MISFIT;
     const char *keys = groups_cells(&task->groups, group);
     if (task->emit == EMIT_PARAMETERS)
         put_parameters(output, keys, &fit);
     for (size_t i = 0; task->emit == EMIT_CURVE && i < data.count; i++) {
         put_cells(output, keys);
-        put_reals(output,
-                  (double[]){x[i], y[i], gauss_density(x[i], fit.point.at[0], fit.point.at[1])}, 3);
+        put_reals(output, (double[]){x[i], y[i], gauss_curve(&fit, x[i])}, 3);
         end_row(output);
     }
     for (size_t i = 0; i < trace.count; i++) {
@@ -117,7 +128,7 @@ static void fit_group(void *context, size_t group, struct output *output) {
 int main(int argc, char **argv) {
     static const char *const methods[] = {"levenberg-marquardt", "descent", NULL};
     static const char *const emits[] = {"parameters", "curve", "trace", NULL};
-    static const char *const headers[] = {"mu,sigma,mu_se,sigma_se,loss,status", "x,y,y_fit",
+    static const char *const headers[] = {"mu,sigma,mu_se,sigma_se,loss,status,area", "x,y,y_fit",
                                           "iteration,mu,sigma,loss"};
     struct task task = {.descent = {600, 0.01, 0.001}, .start.at = {0, 1}};
     const char *x = NULL;
@@ -147,5 +158,11 @@ int main(int argc, char **argv) {
     put_key_names(output_standard(), &task.groups);
     put_header(headers[task.emit]);
     jobs_run_shard(shard, task.groups.count, fit_group, &task);
+    if (task.scaled > 0)
+        cli_note("fitted the area too in %zu fit%s, where it is not 1", task.scaled,
+                 plural(task.scaled));
+    if (task.misfits > 0)
+        cli_note("%zu fit%s misfit: the points do not follow a normal density", task.misfits,
+                 plural(task.misfits));
     return output_finish();
 }
