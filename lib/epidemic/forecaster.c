@@ -74,6 +74,8 @@ static void observe(struct scale *scale, size_t seen, double value, double popul
     const double surprise = input - scale->center;
     scale->low = seen == 0 || value < scale->low ? value : scale->low;
     scale->high = seen == 0 || value > scale->high ? value : scale->high;
+    if (scale->kind >= SCALE_SHARE)
+        scale->high_share = fmax(scale->high_share, value / population);
     scale->center += surprise / (double)(seen + 1);
     scale->spread += surprise * (input - scale->center);
 }
@@ -322,4 +324,35 @@ enum status forecaster_predict(const struct forecaster *model, const struct wind
     free(numbers);
     free(queries);
     return ready ? STATUS_OK : STATUS_NO_MEMORY;
+}
+
+static bool is_novel(const struct scale *scale, double value, double population) {
+    if (scale->kind >= SCALE_SHARE) {
+        const double high = scale->high_share;
+        return value * (1 - high) > FORECASTER_ODDS_MARGIN * high * (population - value) &&
+               scale->kind != SCALE_SHARE;
+    }
+    if (!(value < scale->low || value > scale->high))
+        return false;
+    const double end = level_of(scale->kind, value < scale->low ? scale->low : scale->high, 1);
+    /* What never varied has no spread, and may differ by a tenth. */
+    const double margin = scale->low < scale->high   ? FORECASTER_SPREAD_MARGIN * scale->spread
+                          : scale->kind == SCALE_LOG ? 0.1
+                                                     : 0.1 * fabs(end);
+    return !(fabs(level_of(scale->kind, value, 1) - end) <= margin);
+}
+
+size_t forecaster_find_novelty(const struct forecaster *model, struct window window) {
+    const struct gru_shape *shape = &model->gru.shape;
+    for (size_t back = 0; back < shape->window; back++) {
+        const double *row = row_at(window.sequence, window.row - back);
+        const double population = population_of(model, row);
+        for (size_t k = 0; k < shape->inputs; k++)
+            if (is_novel(&model->inputs[k], row[k], population))
+                return k;
+    }
+    for (size_t k = 0; k < shape->statics; k++)
+        if (is_novel(&model->statics[k], window.sequence->features[k], 1))
+            return shape->inputs + k;
+    return SIZE_MAX;
 }

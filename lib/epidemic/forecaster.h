@@ -6,6 +6,11 @@
 
 #include <stdbool.h>
 
+/* How far data may lie beyond those of training and still count as like them: a share by this
+ * factor on its odds, and anything else by so many of its spreads. */
+#define FORECASTER_ODDS_MARGIN 1.25
+#define FORECASTER_SPREAD_MARGIN 1.0
+
 /* The population is the sum of a row's SCALE_SHARE and SCALE_ROOT columns. Roots, which spread out
  * the small counts of an early outbreak, are taken for inputs only. */
 enum scale_kind {
@@ -22,7 +27,8 @@ enum scale_kind {
 struct scale {
     enum scale_kind kind;
     double center, spread;
-    double low, high; /* the unscaled values of the training data lay between these */
+    double low, high;  /* the unscaled values of the training data lay between these */
+    double high_share; /* and their shares of the population, if the kind has them, below this */
 };
 
 struct forecaster {
@@ -67,3 +73,7 @@ struct window {
  * end, and a missing one as the mean. A target that was never negative is not forecast so. */
 enum status forecaster_predict(const struct forecaster *model, const struct window *windows,
                                size_t count, double *values);
+
+/* The first input, or else feature (counted on from the inputs), in which a window is unlike all of
+ * training, so that its forecast cannot be trusted. SIZE_MAX if there is none. */
+size_t forecaster_find_novelty(const struct forecaster *model, struct window window);

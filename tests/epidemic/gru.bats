@@ -57,6 +57,39 @@ stored() {
     between "$(wc -l <among.tsv)" 100 1e6
 }
 
+@test "training does not depend on the order of rows, and an absent row is one of NA" {
+    sample
+    awk -v OFS='\t' '$3 == 4 && $5 > 0 { $4 = $5 = $6 = $7 = $8 = $9 = "NA" } { print }' outbreaks.tsv >blank.tsv
+    train=(gru-train --features features.tsv --steps 5)
+    "${train[@]}" blank.tsv >model.tsv 2>notes
+    grep -v NA blank.tsv | mlr --tsv --seed 1 shuffle >shuffled.tsv
+    "${train[@]}" shuffled.tsv | cmp - model.tsv
+    predict=(gru-predict --model model.tsv --features features.tsv --origins all)
+    cmp <("${predict[@]}" blank.tsv | sort) <("${predict[@]}" shuffled.tsv | sort)
+    awk '$1 != "poisson-2" || $3 < 3' outbreaks.tsv | "${train[@]}" --window 4 2>notes >model.tsv
+    grep -q "left out 12 rows of 4 series" notes
+}
+
+@test "an outbreak larger than those of training gets the SIR forecast, and a strange network none" {
+    sample
+    gru-train --features features.tsv --steps 5 outbreaks.tsv >model.tsv
+    predict=(gru-predict --model model.tsv --features features.tsv)
+    where graph poisson-1 graphs.tsv | sir-network --rate 0.5 --gamma 0.25 --initial 5 --until 12 >large.tsv
+    "${predict[@]}" large.tsv 2>notes | cmp - <(sir-predict large.tsv)
+    grep -q 'at 1 origin the data lie outside .* those of an SIR fit' notes
+    gen-graph -q --model watts-strogatz --nodes 500 --degree 8 --rewire 0.01 >ring.tsv
+    graph-stats ring.tsv >features.tsv
+    sir-network --r0 2 --gamma 0.3 --initial 5 --until 12 ring.tsv >slow.tsv
+    equal "$("${predict[@]}" slow.tsv 2>notes | column I | sort -u)" NA
+    grep -q 'degree_variance.* are NA' notes
+    between "$("${predict[@]}" --extrapolate --horizon 1 slow.tsv | column I)" 0 500
+}
+
+@test "a stored model without the shares of its training still knows a far larger outbreak" {
+    awk -v OFS='\t' 'NR > 1 { $5 += $4 - 1; $4 = 1 } { print }' "$FIXTURES/gru-1-series.tsv" >large.tsv
+    cmp <(stored large.tsv) <(sir-predict --window "$(column window "$FIXTURES/gru-1.tsv")" --horizon 3 large.tsv)
+}
+
 @test "any series can be learnt: two waves with a period from a table" {
     awk 'BEGIN { print "region time x y"; print "region period" >"periods.txt"
         for (p = 10; p < 26; p++) { print p, p >"periods.txt"
@@ -91,5 +124,17 @@ stored() {
     between "$(column own_GRU week.tsv)" 0 "$(column last_value week.tsv) / 3"
     between "$(column own_GRU week.tsv)" 0 "$(column SIR_fit week.tsv) / 4"
     between "$(column own_GRU week.tsv)" 0 "$(column GRU_without_features week.tsv) * 0.85"
+    grep -q "^In 100 simulated outbreaks on the contact network of 1000 nodes .* own GRU beats both" \
+        out/outbreak/finding.txt
     equal "$(stages_run outbreak INPUT=contacts.csv NETWORK_RUNS=100)" ""
+}
+
+# bats test_tags=slow
+@test "outbreak: says so when the GRU has learnt nothing, or the network allows no epidemic" {
+    small=(GRAPHS=2 UNSEEN=2 NETWORK_TRAINING=50 'TRAIN=gru-train --steps 1 --rate 1e-9')
+    phasepipe outbreak "${small[@]}"
+    grep -q '^In 60 simulated outbreaks on 10 unseen graphs, the GRU is no better than' out/outbreak/finding.txt
+    awk 'BEGIN { for (i = 0; i < 1200; i++) for (j = i - i % 6; j < i; j++) print "met", i, j }' >households.txt
+    phasepipe outbreak "${small[@]}" INPUT=households.txt READ='--no-header --source 2 --target 3'
+    grep -q '1200 nodes and 3000 edges, .* no epidemic to forecast' out/outbreak/finding.txt
 }

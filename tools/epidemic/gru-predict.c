@@ -1,13 +1,18 @@
+#include "epidemic/sir_forecast.h"
 #include "gru_table.h"
 #include "schema/origin_forecast.h"
 #include "table/jobs.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 static const struct about about = {
-    .purpose = "Forecast series with a GRU from gru-train.\n\n"
-               "A static feature outside the range of the training data counts as the nearest end "
-               "of that range, and a note names it.",
+    .purpose =
+        "Forecast series with a GRU from gru-train.\n\n"
+        "A GRU is often far off on data unlike those of its training. So where I, R or new cases "
+        "reach a higher share of the population, the forecast of I is that of sir-predict. "
+        "Where another column or a feature is far out of its range, it is NA. A note says how "
+        "often, and why.",
     .input = "series with the columns and the time step that the model was trained on.",
     .output = "the keys, origin, horizon, the time, days, and the model's targets.",
     .example = "gen-graph --model poisson --nodes 1000 --degree 5 > graph.tsv\n"
@@ -26,7 +31,44 @@ struct task {
     const struct sequence *sequences;
     struct origins origins;
     size_t horizon;
+    bool extrapolates;
+    bool suits_sir;           /* the model forecasts I alone, from S, I and R */
+    atomic_size_t *novelties; /* windows, by the input or feature that is unlike training */
 };
+
+static void forecast_by_sir(const struct task *task, struct window window, double *infected) {
+    static const char *const names[] = {"S", "I", "R"};
+    const struct sequence *sequence = window.sequence;
+    const size_t length = task->model.forecaster.gru.shape.window;
+    double *counts = cli_allocate(length, 3 * sizeof *counts);
+    for (size_t k = 0; k < 3; k++) {
+        const size_t column = gru_position(task->series.names, sequence->width, names[k]);
+        for (size_t i = 0; i < length; i++)
+            counts[3 * i + k] =
+                sequence->rows[(window.row + 1 - length + i) * sequence->width + column];
+    }
+    cli_check(sir_forecast(counts, length, task->horizon, infected));
+    free(counts);
+}
+
+/* The equations follow a large outbreak well. On a strange network they do worse than the last
+ * value. */
+static bool falls_to_sir(const struct task *task, size_t novelty) {
+    return task->suits_sir && task->model.forecaster.inputs[novelty].kind >= SCALE_SHARE;
+}
+
+static void replace_if_novel(const struct task *task, struct window window, double *values) {
+    const size_t novelty = forecaster_find_novelty(&task->model.forecaster, window);
+    if (novelty == SIZE_MAX)
+        return;
+    task->novelties[novelty]++;
+    if (task->extrapolates)
+        return;
+    for (size_t i = 0; i < task->model.forecaster.gru.shape.outputs; i++)
+        values[i] = NAN;
+    if (falls_to_sir(task, novelty))
+        forecast_by_sir(task, window, values);
+}
 
 static void predict(void *context, size_t job, struct output *output) {
     const struct task *task = context;
@@ -40,32 +82,31 @@ static void predict(void *context, size_t job, struct output *output) {
         windows[i] = (struct window){&task->sequences[origins[i].group], origins[i].row};
     double *values = cli_resize(NULL, count, outputs * sizeof *values);
     cli_check(forecaster_predict(forecaster, windows, count, values));
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        replace_if_novel(task, windows[i], values + i * outputs);
         put_origin_forecast(output, &task->series, origins[i], task->horizon, forecaster->targets,
                             values + i * outputs);
+    }
     free(values);
 }
 
-static void note_features_out_of_range(const struct task *task) {
+static void note_novelties(const struct task *task, bool by_sir, const char *result) {
     const struct gru_roles *roles = &task->model.roles;
-    const size_t statics = task->model.forecaster.gru.shape.statics;
-    const char **names = cli_allocate(statics, sizeof *names);
-    size_t count = 0;
-    for (size_t k = 0; k < statics; k++) {
-        const struct scale *scale = &task->model.forecaster.statics[k];
-        const double margin = 0.05 * (scale->high - scale->low);
-        bool outside = false;
-        for (size_t group = 0; group < task->series.groups.count; group++)
-            outside = outside || task->sequences[group].features[k] < scale->low - margin ||
-                      task->sequences[group].features[k] > scale->high + margin;
-        if (outside)
-            names[count++] = k < roles->constants.count
-                                 ? roles->constants.items[k]
-                                 : roles->features.items[k - roles->constants.count];
+    const size_t own = task->series.width;
+    const char **names = cli_allocate(own + roles->features.count, sizeof *names);
+    size_t named = 0;
+    size_t origins = 0;
+    for (size_t k = 0; k < own + roles->features.count; k++) {
+        if (task->novelties[k] == 0 || falls_to_sir(task, k) != by_sir)
+            continue;
+        origins += task->novelties[k];
+        names[named++] = k < own ? task->series.names[k] : roles->features.items[k - own];
     }
-    if (count > 0)
-        cli_note("outside the range that the model was trained on, and taken as its end: %s",
-                 list_join(names, count, ", "));
+    if (origins > 0)
+        cli_note("at %zu origin%s the data lie outside those of training (in %s), so the forecasts "
+                 "there %s",
+                 origins, plural(origins), list_join(names, named, ", "),
+                 task->extrapolates ? "may be far off" : result);
     free(names);
 }
 
@@ -97,6 +138,9 @@ int main(int argc, char **argv) {
         OPTION_ORIGINS(&origins),
         OPTION_COUNT("horizon", &task.horizon, 1, GRU_LONGEST,
                      "Rows to forecast (default: the model's)"),
+        OPTION_FLAG(
+            "extrapolate", &task.extrapolates,
+            "Use the GRU also on data unlike those of training, with features held to their range"),
         OPTION_TIME(&columns.time),
         OPTION_BY(&columns.by, SERIES_KEYS),
         OPTION_SHARD(&shard),
@@ -121,10 +165,15 @@ int main(int argc, char **argv) {
     for (size_t group = 0; group < task.series.groups.count; group++)
         task.series.items[group].step = task.model.step; /* a single row has none of its own */
     task.sequences = gru_sequences(&task.series, features, roles);
-    note_features_out_of_range(&task);
-    task.origins = origins_choose(&task.series, origins, forecaster->gru.shape.window);
+    const struct gru_shape *shape = &forecaster->gru.shape;
+    task.suits_sir = gru_has_compartments(task.series.names, shape->inputs) && shape->window > 1 &&
+                     roles->targets == 1 && list_has("I", *task.series.names);
+    task.novelties = cli_allocate(shape->inputs + shape->statics, sizeof *task.novelties);
+    task.origins = origins_choose(&task.series, origins, shape->window);
     put_forecast_header(output_standard(), &task.series.groups, &task.series.clock,
                         task.series.names, roles->targets);
     jobs_run_shard(shard, (task.origins.count + PER_JOB - 1) / PER_JOB, predict, &task);
+    note_novelties(&task, true, "are those of an SIR fit");
+    note_novelties(&task, false, "are NA; train on such data, or give --extrapolate");
     return output_finish();
 }

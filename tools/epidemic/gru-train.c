@@ -95,41 +95,77 @@ static enum scale_kind choose_scale(const struct gru_roles *roles, size_t input)
                                    : SCALE_PLAIN;
 }
 
-/* Holds out about this share: of the graphs, or else of the groups, or else of the rows. */
-static void hold_out(const struct series_table *series, double share, struct random *random,
-                     struct sequence *sequences) {
-    const struct groups *groups = &series->groups;
+static int compare_keys(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+/* A new array of the groups in the order of their keys, so that the file's order does not matter.
+ */
+static size_t *sort_groups(const struct groups *groups) {
+    struct {
+        const char *keys;
+        size_t group;
+    } *entries = cli_allocate(groups->count, sizeof *entries);
+    for (size_t group = 0; group < groups->count; group++) {
+        entries[group].keys = groups_cells(groups, group);
+        entries[group].group = group;
+    }
+    qsort(entries, groups->count, sizeof *entries, compare_keys);
+    size_t *order = cli_allocate(groups->count, sizeof *order);
+    for (size_t i = 0; i < groups->count; i++)
+        order[i] = entries[i].group;
+    free(entries);
+    return order;
+}
+
+/* A new array of the sequences in that order, with about this share held out: of the graphs, or
+ * else of the groups, or else of the rows. */
+static struct sequence *hold_out(const struct groups *groups, const struct sequence *given,
+                                 double share, struct random *random) {
     const struct column *graph = NULL;
     for (size_t k = 0; k < groups->key_count; k++)
         if (list_has("graph", groups->keys[k]->name) && groups->keys[k]->labels->count > 1)
             graph = groups->keys[k];
     const size_t units = graph ? graph->labels->count : groups->count;
+    size_t *order = sort_groups(groups);
+    enum { UNDECIDED, KEPT, HELD } *fates = cli_allocate(units, sizeof *fates);
+    size_t wanted = units > 1 && share > 0 ? (size_t)fmax(share * (double)units, 1) : 0;
+    struct sequence *sequences = cli_allocate(groups->count, sizeof *sequences);
+    for (size_t i = 0, left = units; i < groups->count; i++) {
+        const size_t unit = graph ? graph->ids[*groups_rows(groups, order[i])] : i;
+        if (fates[unit] == UNDECIDED) {
+            fates[unit] = random_below(random, left--) < wanted ? HELD : KEPT;
+            wanted -= fates[unit] == HELD;
+        }
+        sequences[i] = given[order[i]];
+        sequences[i].held_out = fates[unit] == HELD ? 0 : sequences[i].length;
+    }
     if (units == 1)
         sequences->held_out -= (size_t)(share * (double)sequences->length);
-    if (units <= 1 || share == 0)
-        return;
-    bool *held = cli_allocate(units, sizeof *held);
-    for (size_t left = (size_t)fmax(share * (double)units, 1); left > 0;) {
-        const size_t unit = random_below(random, units);
-        left -= !held[unit];
-        held[unit] = true;
-    }
-    for (size_t group = 0; group < groups->count; group++)
-        if (held[graph ? graph->ids[*groups_rows(groups, group)] : group])
-            sequences[group].held_out = 0;
-    free(held);
+    free(fates);
+    free(order);
+    return sequences;
 }
 
 static void check_windows(const struct series_table *series, const struct forecaster *forecaster,
                           const struct sequence *sequences, double share) {
     size_t training = 0;
     size_t held_out = 0;
-    for (size_t group = 0; group < series->groups.count; group++)
-        forecaster_count_windows(forecaster, &sequences[group], &training, &held_out);
+    size_t short_series = 0;
+    size_t short_rows = 0;
+    for (size_t i = 0; i < series->groups.count; i++) {
+        const size_t before = training + held_out;
+        forecaster_count_windows(forecaster, &sequences[i], &training, &held_out);
+        short_series += training + held_out == before;
+        short_rows += training + held_out == before ? sequences[i].length : 0;
+    }
     if (training == 0)
         cli_fail("%s: no series has the %zu rows that --window and --horizon need%s",
                  series->table->path, forecaster->gru.shape.window + forecaster->horizon,
                  share > 0 ? ", beside what --validate holds out" : "");
+    if (short_series > 0)
+        cli_note("left out %zu row%s of %zu series too short for a window", short_rows,
+                 plural(short_rows), short_series);
     if (held_out == 0 && share > 0)
         cli_note("what is held out is too short to validate on, so the last parameters are kept");
 }
@@ -169,12 +205,15 @@ int main(int argc, char **argv) {
     struct series_table series = series_table_read(table_open(path), &columns);
     if (series.groups.count == 0)
         cli_fail("%s: no rows to train on", series.table->path);
-    struct gru_model model = {.roles = choose_roles(&series, targets), .step = series.items->step};
+    const struct series *longest = series.items;
+    for (size_t group = 0; group < series.groups.count; group++)
+        longest = series.items[group].length > longest->length ? &series.items[group] : longest;
+    struct gru_model model = {.roles = choose_roles(&series, targets), .step = longest->step};
     model.roles.features = list_split(feature_columns, ',');
     gru_check_step(&series, model.step);
-    struct sequence *sequences = gru_sequences(&series, features, &model.roles);
     struct random random = random_stream(seed, "gru-train", "", 0);
-    hold_out(&series, share, &random, sequences);
+    const struct sequence *sequences =
+        hold_out(&series.groups, gru_sequences(&series, features, &model.roles), share, &random);
 
     shape.inputs = model.roles.inputs.count;
     shape.statics = model.roles.constants.count + model.roles.features.count;
