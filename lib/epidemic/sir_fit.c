@@ -77,8 +77,8 @@ static bool fixes_rates(const struct sir_problem *problem, const double *at, dou
     return sqrt(largest * variance) < LARGEST_ERROR;
 }
 
-static double growth_after(const struct sir_problem *problem, struct sir_parameters parameters,
-                           double time) {
+double sir_growth_after(const struct sir_problem *problem, struct sir_parameters parameters,
+                        double time) {
     struct sir_solver solver;
     const struct sir_course course = sir_problem_course(problem, parameters);
     sir_start(&solver, course.model, course.start);
@@ -93,7 +93,7 @@ static bool rests_on_a_chance_bend(const struct sir_problem *problem, struct sir
                                    double variance) {
     const struct sir_data *data = problem->data;
     const double span = data->rows[data->length - 1].time - problem->start_time;
-    const double late_growth = growth_after(problem, fit->parameters, span);
+    const double late_growth = sir_growth_after(problem, fit->parameters, span);
     const bool has_peak =
         fit->growth_rate > 0 && late_growth < -fmin(fit->growth_rate, fit->parameters.gamma) / 2;
     if (!isnan(problem->fixed.gamma) || (has_peak && fit->point.loss < problem->spread / 2))
@@ -111,7 +111,7 @@ static bool rests_on_a_chance_bend(const struct sir_problem *problem, struct sir
         fixes_rates(&exponential, point.at, variance))
         return false;
     fit->growth_rate =
-        growth_after(&exponential, sir_problem_parameters(&exponential, point.at), 0);
+        sir_growth_after(&exponential, sir_problem_parameters(&exponential, point.at), 0);
     return true;
 }
 
@@ -119,19 +119,17 @@ static bool rests_on_a_chance_bend(const struct sir_problem *problem, struct sir
  * shorter than its steps. Two kinds measure it directly. */
 static bool recovers_unseen(const struct sir_problem *problem, double gamma) {
     const struct sir_data *data = problem->data;
-    const double *weights = data->weights;
-    const int kinds = (weights[SIR_SUSCEPTIBLE] > 0 || weights[SIR_NEW] > 0) +
-                      (weights[SIR_INFECTED] > 0) + (weights[SIR_RECOVERED] > 0);
     size_t longer = 0;
     for (size_t row = problem->begun + 1; row < data->length; row++)
         longer += (data->rows[row].time - data->rows[row - 1].time) * gamma > 1 + 1e-6;
-    return isnan(problem->fixed.gamma) && kinds == 1 && 2 * longer >= data->length - problem->begun;
+    return isnan(problem->fixed.gamma) && sir_count_kinds(data) == 1 &&
+           2 * longer >= data->length - problem->begun;
 }
 
 static enum sir_verdict judge(const struct sir_problem *problem, struct sir_fit *fit,
                               double rival) {
     /* No count is trusted beyond five digits, or rounding alone would seem to fix the rates. */
-    const double runs = fit->error_factor * fit->error_factor;
+    const double runs = persistence(problem, fit->point.at);
     const double variance =
         residual_variance(problem, fit->point.loss * runs + 1e-10 * problem->spread);
     if (rests_on_a_chance_bend(problem, fit, variance))
@@ -148,8 +146,7 @@ static enum sir_verdict judge(const struct sir_problem *problem, struct sir_fit 
 static void describe(const struct sir_problem *problem, struct sir_fit *fit) {
     const struct sir_parameters best = sir_problem_parameters(problem, fit->point.at);
     fit->parameters = best;
-    fit->error_factor = sqrt(persistence(problem, fit->point.at));
-    fit->growth_rate = growth_after(problem, best, 0);
+    fit->growth_rate = sir_growth_after(problem, best, 0);
     double covariance[MOST_PARAMETERS][MOST_PARAMETERS];
     if (least_squares_covariance(&problem->squares, fit->point.at, covariance) != STATUS_OK)
         return;
@@ -168,8 +165,8 @@ static void describe(const struct sir_problem *problem, struct sir_fit *fit) {
 
 enum status sir_fit(struct sir_problem *problem, struct sir_fit *fit) {
     const struct sir_parameters unknown = {NAN, NAN, NAN, NAN};
-    *fit = (struct sir_fit){SIR_UNIDENTIFIED, {.loss = NAN}, {.loss = NAN}, unknown,
-                            unknown,          NAN,           NAN,           NAN};
+    *fit = (struct sir_fit){
+        SIR_UNIDENTIFIED, {.loss = NAN}, {.loss = NAN}, unknown, unknown, NAN, NAN, NAN, NAN};
     if (problem->squares.count <= problem->squares.parameters)
         return STATUS_OK;
     double rival;

@@ -10,8 +10,10 @@ static enum status fit_window(const double *counts, size_t length, struct sir_mo
     if (!rows)
         return STATUS_NO_MEMORY;
     for (size_t i = 0; i < length; i++)
-        rows[i] = (struct sir_row){
-            (double)i, (double)i - 1, {counts[3 * i], counts[3 * i + 1], counts[3 * i + 2], NAN}};
+        rows[i] =
+            (struct sir_row){.time = (double)i,
+                             .since = (double)i - 1,
+                             .counts = {counts[3 * i], counts[3 * i + 1], counts[3 * i + 2], NAN}};
     const struct sir_data data = {.length = length,
                                   .rows = rows,
                                   .weights = {1, 2, 1},

@@ -15,6 +15,7 @@ struct sir_row {
     double time;
     double since;               /* the new cases arose after this time, and up to `time` */
     double counts[SIR_COLUMNS]; /* NaN where missing */
+    double step_start;          /* after absent rows, the time of the last of them; else `since` */
 };
 
 struct sir_parameters {
@@ -33,7 +34,16 @@ struct sir_data {
     double start_infected; /* NAN: that row's, or fitted if it does not say */
     bool fit_initial;
     double gamma, reporting; /* NAN: fitted */
+    bool assumes_reporting;  /* nobody gave the share, so the filter tests it */
+    bool fit_population;     /* it is the mean of noisy sums, so the filter fits it */
 };
+
+/* How many of cases (S or new), I and R are fitted. Two kinds measure recovery directly. */
+static inline int sir_count_kinds(const struct sir_data *data) {
+    const double *weights = data->weights;
+    return (weights[SIR_SUSCEPTIBLE] > 0 || weights[SIR_NEW] > 0) + (weights[SIR_INFECTED] > 0) +
+           (weights[SIR_RECOVERED] > 0);
+}
 
 struct observation;
 

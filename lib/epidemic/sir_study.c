@@ -4,21 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* If the times lie on a grid with rows absent, makes each row's new cases those of one step of the
- * grid, and returns true. */
+/* Makes each row's new cases those of one step, and returns whether that changed any. */
 static bool narrow_rows(struct sir_row *rows, size_t length) {
-    double step = INFINITY;
-    for (size_t i = 0; i < length; i++)
-        step = fmin(step, rows[i].time - rows[i].since);
     bool has_gap = false;
     for (size_t i = 0; i < length; i++) {
-        const double steps = (rows[i].time - rows[i].since) / step;
-        if (fabs(steps - round(steps)) > 1e-3)
-            return false;
-        has_gap = has_gap || steps > 1.5;
+        has_gap = has_gap || rows[i].step_start > rows[i].since;
+        rows[i].since = rows[i].step_start;
     }
-    for (size_t i = 0; i < length && has_gap; i++)
-        rows[i].since = fmax(rows[i].since, rows[i].time - step);
     return has_gap;
 }
 
@@ -59,19 +51,42 @@ static enum status run_optimizer(const struct sir_method *method, struct sir_stu
     return STATUS_OK;
 }
 
+static enum status draw_curve(struct sir_study *study) {
+    const struct sir_problem *problem = &study->problem;
+    const bool fitted = !isnan(study->fit.point.loss);
+    study->bands = calloc(study->data.length + 1, sizeof *study->bands);
+    if (!study->bands)
+        return STATUS_NO_MEMORY;
+    if (fitted)
+        sir_problem_solve(problem, study->fit.parameters);
+    for (size_t row = 0; row < study->data.length; row++)
+        for (size_t k = 0; k < SIR_COLUMNS; k++)
+            study->bands[row][k] = (struct sir_band){
+                fitted && row >= problem->begun ? sir_problem_count(problem, row, k) : NAN, NAN,
+                NAN};
+    return STATUS_OK;
+}
+
 enum status sir_study(const struct sir_data *data, const struct sir_method *method,
                       struct sir_study *study) {
     *study = (struct sir_study){.data = *data};
     enum status status = fit_rows(study, data->rows);
     if (status == STATUS_OK && data->weights[SIR_NEW] > 0)
         status = fit_across_gaps(study);
-    return status == STATUS_OK && !isnan(study->fit.point.loss) ? run_optimizer(method, study)
-                                                                : status;
+    const bool fitted = !isnan(study->fit.point.loss);
+    if (status == STATUS_OK && fitted)
+        status = run_optimizer(method, study);
+    if (status == STATUS_OK && method->bands)
+        status = draw_curve(study);
+    if (status == STATUS_OK && fitted && method->filters)
+        status = sir_refine(&study->problem, &study->fit, study->bands);
+    return status;
 }
 
 void sir_study_free(struct sir_study *study) {
     sir_problem_free(&study->problem);
     free(study->trace.points);
+    free(study->bands);
     free(study->narrowed);
 }
 

@@ -1,13 +1,14 @@
 /* One outbreak's fit from start to end: what to make of absent rows, and by which optimiser. */
 #pragma once
 
-#include "epidemic/sir_fit.h"
+#include "epidemic/sir_refine.h"
 
 struct sir_method {
     enum optimizer optimizer;
     struct descent descent;
     double start_beta, start_gamma; /* NAN: a guess */
-    bool traces;
+    bool filters;                   /* whether sir_refine follows the optimiser */
+    bool traces, bands;
 };
 
 /* After absent rows, new cases may be those of one step or of the whole gap. The fit tells. */
@@ -18,7 +19,8 @@ struct sir_study {
     struct sir_data data;
     struct sir_problem problem;
     struct sir_fit fit;
-    struct trace trace; /* if the method asks for it */
+    struct trace trace;                    /* if the method asks for it */
+    struct sir_band (*bands)[SIR_COLUMNS]; /* likewise, per row; least squares gives only means */
     enum sir_gaps gaps;
     struct sir_row *narrowed;
 };

@@ -14,6 +14,10 @@ gen-graph -q --model poisson --nodes 5000 --degree 10 |
     cut -f 1-5 > input.tsv
 """
 
+MIXED_OUTBREAKS = """
+gen-outbreak --r0 2.2 --population 5000 --initial 20 --runs 1000 --until 60 | cut -f 1-5 > input.tsv
+"""
+
 DENSITIES = """
 awk 'BEGIN {
     srand(1)
@@ -68,12 +72,23 @@ def same_values(names: tuple[str, ...], tolerance: float) -> Callable[[], None]:
     return check
 
 
+def same_median_rates() -> None:
+    """The filter and least squares are different estimates, which agree in the middle."""
+    for name in ("beta", "gamma"):
+        ours, peer = (
+            statistics.median(value for value in column(path, name) if value > 0)
+            for path in ("ours.tsv", "peer.tsv")
+        )
+        expect_close(name, ours, peer, 0.02 * peer)
+
+
 def same_test_errors() -> None:
     """They start from different weights and draw different batches, so they agree to 15%."""
     errors = []
     for side in ("ours", "peer"):
         command = (
-            f"gru-predict -q --model {side}.tsv --features features.tsv --origins all test.tsv | "
+            f"gru-predict -q --extrapolate --model {side}.tsv --features features.tsv "
+            "--origins all test.tsv | "
             f"forecast-score -q --truth test.tsv --columns I --summary > {side}-scores.tsv"
         )
         subprocess.run(command, shell=True, check=True)
@@ -118,13 +133,22 @@ CASES = [
         target=2,
     ),
     Case(
-        name="sir-fit",
+        name="sir-fit-squares",
         prepare=OUTBREAKS,
-        ours="sir-fit input.tsv > ours.tsv",
+        ours="sir-fit --method levenberg-marquardt input.tsv > ours.tsv",
         peers=("with_scipy_epidemic.fit",),
         packages=NUMERIC,
         check=same_values(("beta", "gamma"), 1e-4),
         target=10,
+    ),
+    Case(
+        name="sir-fit-filter",
+        prepare=MIXED_OUTBREAKS,
+        ours="sir-fit input.tsv > ours.tsv",
+        peers=("with_scipy_epidemic.fit",),
+        packages=NUMERIC,
+        check=same_median_rates,
+        target=3,
     ),
     Case(
         name="sir-predict",
@@ -156,8 +180,8 @@ CASES = [
     Case(
         name="gru-predict",
         prepare=f"{SURVEILLANCE}{TRAIN} --steps 300 input.tsv > model.tsv",
-        ours="gru-predict -q --model model.tsv --features features.tsv --origins all test.tsv "
-        "> ours.tsv",
+        ours="gru-predict -q --extrapolate --model model.tsv --features features.tsv "
+        "--origins all test.tsv > ours.tsv",
         peers=("with_torch_epidemic.predict",),
         packages=(*NUMERIC, "torch==2.16.0"),
         check=same_values(("time", "I"), 0.01),

@@ -84,7 +84,11 @@ SHAPES = [
     Shape("sir-solve/one-run", "", "sir-solve --until $N --beta 1e-4 --gamma 1e-5", 10, 400000),
     Shape("sir-fit/one-series", LONG_OUTBREAK, "sir-fit -q input.tsv", 20, 30000),
     Shape(
-        "sir-fit/new-cases", OUTBREAKS, "sir-fit -q --new new --population 1000 input.tsv", 1, 100
+        "sir-fit/new-cases",
+        OUTBREAKS,
+        "sir-fit -q --new new --gamma 0.3 --population 1000 input.tsv",
+        1,
+        100,
     ),
     Shape(
         "sir-predict/one-series", LONG_OUTBREAK, "sir-predict -q --origins all input.tsv", 20, 1000

@@ -31,7 +31,7 @@ mean() {
     near "$(column I peak.tsv)" 400 10
     # The peak is flat: it stays within 1% of its height for over 20 sweeps.
     near "$(column time peak.tsv)" 217 15
-    sir-fit mean.tsv >fit.tsv
+    sir-fit --method levenberg-marquardt mean.tsv >fit.tsv
     near "$(column beta fit.tsv)" 0.056 0.002
     near "$(column gamma fit.tsv)" 0.0108 0.0003
 }

@@ -4,6 +4,8 @@
 #include "table/date.h"
 #include "table/number.h"
 
+#include <stdlib.h>
+
 static void choose_columns(struct count_table *counts, const struct count_request *request) {
     static const char *const usual[] = {"S,susceptible", "I,infected,infectious",
                                         "R,recovered,removed", "new,cases,new_cases,incidence"};
@@ -17,7 +19,9 @@ static void choose_columns(struct count_table *counts, const struct count_reques
         if (!name || (!named && k == SIR_NEW && counts->columns[SIR_SUSCEPTIBLE] &&
                       request->weights.count < SIR_COLUMNS))
             continue;
-        counts->columns[k] = table_column(counts->table, name, COLUMN_NUMBER, options[k]);
+        struct column *column = table_column(counts->table, name, COLUMN_NUMBER, options[k]);
+        column->refuses_codes = true;
+        counts->columns[k] = column;
         found = true;
     }
     if (!found)
@@ -62,16 +66,24 @@ static double *read_populations(const struct groups *groups, const char *path) {
     return populations;
 }
 
-/* The first that a row of the group gives, or NaN. */
+/* The first that a row of the group gives or, if `averages` and they differ, their mean; or NaN. */
 static double own_population(const struct count_table *counts, size_t group,
-                             const struct column *const *parts, size_t part_count) {
-    double total = NAN;
-    for (size_t i = 0; i < groups_size(&counts->groups, group) && isnan(total); i++) {
-        total = 0;
+                             const struct column *const *parts, size_t part_count, bool averages) {
+    double first = NAN;
+    double sum = 0;
+    double rows = 0;
+    for (size_t i = 0; i < groups_size(&counts->groups, group); i++) {
+        double total = 0;
         for (size_t k = 0; k < part_count; k++)
             total += parts[k]->numbers[groups_rows(&counts->groups, group)[i]];
+        if (isnan(total))
+            continue;
+        first = isnan(first) ? total : first;
+        sum += total;
+        rows++;
+        counts->sums_vary[group] |= averages && fabs(total - first) > 1e-9 * first;
     }
-    return total;
+    return counts->sums_vary[group] ? sum / rows : first;
 }
 
 /* The columns whose sum is the population; their count is 0 if the table does not say. */
@@ -91,23 +103,43 @@ static size_t population_parts(const struct count_table *counts, const struct co
     return SIR_NEW;
 }
 
+/* Noise and corrections may carry S and R past the population, and a few counts far past it. */
 static void check_counts(const struct count_table *counts, size_t group) {
     const double population = counts->populations[group];
+    const size_t size = groups_size(&counts->groups, group);
     for (size_t k = 0; k < SIR_COLUMNS; k++) {
         const struct column *column = counts->columns[k];
-        for (size_t i = 0; column && i < groups_size(&counts->groups, group); i++) {
+        const double most = (k == SIR_SUSCEPTIBLE || k == SIR_RECOVERED ? 2 : 1) * population;
+        for (size_t i = 0, above = 0; column && i < size; i++) {
             const uint32_t row = groups_rows(&counts->groups, group)[i];
-            /* Noise and corrections may carry a count somewhat past its bounds. */
-            if (fabs(column->numbers[row]) >
-                (k == SIR_SUSCEPTIBLE || k == SIR_RECOVERED ? 2 : 1) * population)
+            const double count = fabs(column->numbers[row]);
+            if (count > 5 * most || (count > most && ++above > size / 5))
                 table_fail(counts->table, row, column, "%g does not fit in a population of %g",
                            column->numbers[row], population);
         }
     }
 }
 
+/* Needs the rows in order of time. */
+static void refuse_running_totals(const struct count_table *counts) {
+    const struct groups *groups = &counts->groups;
+    const struct column *cases = counts->columns[SIR_NEW];
+    struct series *items = cli_allocate(groups->count, sizeof *items);
+    double *values = cli_allocate(counts->table->rows, sizeof *values);
+    for (size_t i = 0; i < counts->table->rows; i++)
+        values[i] = cases->numbers[groups->rows[i]];
+    for (size_t group = 0; group < groups->count; group++)
+        items[group] = (struct series){.length = groups_size(groups, group),
+                                       .width = 1,
+                                       .values = values + groups->starts[group]};
+    running_totals_refuse(counts->table, cases->name, items, groups->count);
+    free(values);
+    free(items);
+}
+
 struct count_table count_table_read(const char *path, const struct count_request *request) {
     struct table *table = table_open(path);
+    running_totals_refuse_layout(table);
     struct count_table counts = {.table = table, .time = roles_time(table, request->time)};
     choose_columns(&counts, request);
     choose_weights(&counts, &request->weights);
@@ -123,8 +155,13 @@ struct count_table count_table_read(const char *path, const struct count_request
     table_read(table);
     groups_form(&counts.groups, table);
 
-    counts.clock = counts.time ? (struct clock){counts.time->name, counts.time->is_date, false}
-                               : (struct clock){.name = "time"};
+    counts.clock = (struct clock){.name = "time"};
+    if (counts.time) {
+        counts.gaps = time_axis_sort(table, &counts.groups, counts.time, REPEAT_ADVICE);
+        counts.clock = (struct clock){.name = counts.time->name,
+                                      .is_date = counts.time->is_date,
+                                      .has_hours = counts.time->keeps_clock};
+    }
     counts.from = given_time(&counts, "from", request->from, -INFINITY);
     counts.to = given_time(&counts, "to", request->to, INFINITY);
     counts.start_time = given_time(&counts, "start-time", request->start_time, NAN);
@@ -132,36 +169,64 @@ struct count_table count_table_read(const char *path, const struct count_request
         cli_misuse("--to is before --from");
     counts.populations = is_file ? read_populations(&counts.groups, given)
                                  : cli_allocate(counts.groups.count, sizeof *counts.populations);
+    counts.sums_vary = cli_allocate(counts.groups.count, sizeof *counts.sums_vary);
     for (size_t group = 0; group < counts.groups.count; group++) {
-        if (counts.time)
-            series_sort_rows(table, &counts.groups, group, counts.time,
-                             "name the columns that tell such rows apart with --by");
         if (!is_file)
             counts.populations[group] =
-                given ? population : own_population(&counts, group, parts, part_count);
+                given ? population
+                      : own_population(&counts, group, parts, part_count,
+                                       request->averages_population && part_count > 1);
         if (!(counts.populations[group] > 0))
             table_fail(table, *groups_rows(&counts.groups, group), NULL,
                        "no row%s gives a population above 0; give --population",
                        groups_describe(&counts.groups, group));
-        check_counts(&counts, group);
     }
+    if (counts.columns[SIR_NEW])
+        refuse_running_totals(&counts);
+    for (size_t group = 0; group < counts.groups.count; group++)
+        check_counts(&counts, group);
     return counts;
 }
 
-struct sir_row *count_table_rows(const struct count_table *counts, size_t group, size_t *length) {
+/* Sets the time of each row, and when its new cases began by either reading. */
+static void place_rows(const struct count_table *counts, size_t group, struct sir_row *rows) {
     const uint32_t *sources = groups_rows(&counts->groups, group);
     const size_t count = groups_size(&counts->groups, group);
-    struct sir_row *rows = cli_resize(NULL, count, sizeof *rows);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         rows[i].time = counts->time ? counts->time->numbers[sources[i]] : (double)(i + 1);
-        rows[i].since = i > 0 ? rows[i - 1].time : rows[i].time - 1;
-        for (size_t k = 0; k < SIR_COLUMNS; k++)
-            rows[i].counts[k] = counts->columns[k] ? counts->columns[k]->numbers[sources[i]] : NAN;
+    struct series grid = {.start = rows->time, .step = 1};
+    if (counts->time && count > 1)
+        grid.step = time_axis_step(&counts->groups, group, counts->time, counts->gaps[group]);
+    bool is_even = true;
+    for (size_t i = 1; i < count; i++) {
+        ptrdiff_t place = 0;
+        is_even = is_even && series_row_at(&grid, rows[i].time, &place);
+        const bool follows_gap = rows[i].time - rows[i - 1].time > 1.5 * grid.step;
+        rows[i].since = rows[i - 1].time;
+        rows[i].step_start = follows_gap ? series_time(&grid, (size_t)place - 1) : rows[i].since;
     }
-    if (count > 1)
-        rows[0].since = 2 * rows[0].time - rows[1].time;
-    *length = count;
-    while (*length > 0 && rows[*length - 1].time > counts->to)
-        --*length;
+    rows->since = rows->step_start =
+        is_even ? steps_after(grid.start, grid.step, -1) : 2 * rows->time - rows[1].time;
+    for (size_t i = 1; i < count && !is_even; i++)
+        rows[i].step_start = rows[i].since;
+}
+
+struct sir_row *count_table_rows(const struct count_table *counts, size_t group, size_t *length,
+                                 size_t *blank) {
+    const uint32_t *sources = groups_rows(&counts->groups, group);
+    const size_t count = groups_size(&counts->groups, group);
+    struct sir_row *rows = cli_allocate(count, sizeof *rows);
+    place_rows(counts, group, rows);
+    *length = *blank = 0;
+    for (size_t i = 0; i < count && rows[i].time <= counts->to; i++) {
+        struct sir_row *row = &rows[*length];
+        *row = rows[i];
+        bool has_count = false;
+        for (size_t k = 0; k < SIR_COLUMNS; k++) {
+            row->counts[k] = counts->columns[k] ? counts->columns[k]->numbers[sources[i]] : NAN;
+            has_count = has_count || !isnan(row->counts[k]);
+        }
+        ++*(has_count ? length : blank);
+    }
     return rows;
 }

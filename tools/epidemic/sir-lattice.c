@@ -9,7 +9,7 @@ static const struct about about = {
         "infected, may recover. A sweep is as many steps as agents, and is the unit of time.",
     .output = "run time S I R, after each sweep. --summary gives run final_size peak peak_time "
               "duration; the duration is NA if agents are still infected at the end.",
-    .example = "sir-lattice --side 50 --agents 1000 --runs 3 | sir-fit",
+    .example = "sir-lattice --side 50 --agents 1000 --runs 3 --summary",
     .source = "Sanders and Edelman, MIT 6.S083, problem set 4.",
 };
 

@@ -3,7 +3,7 @@
 
 static const struct about about = {
     .purpose = "Forecast the infected with the SIR equations.\n\n"
-               "For each origin it fits beta and gamma to the last --window rows as sir-fit does, "
+               "For each origin it fits beta and gamma to the last --window rows by least squares, "
                "and solves on from the counts at the origin. The best rates serve even where they "
                "are not identified. A window without cases gives the last value.",
     .input = "series: keys, a time, S, I and R.",
