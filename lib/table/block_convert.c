@@ -114,6 +114,11 @@ static void convert_labels(const struct block *block, const struct column *colum
     for (size_t row = 0, rows = block->rows; row < rows; row++) {
         const struct cell raw = cells[starts[row]];
         const char *text = bytes + raw.start;
+        /* A number costs less to look up than a wrong guess whether it repeats. */
+        if (label_number_key(word_at(text), raw.size, &values[row].key)) {
+            above.size = UINT32_MAX;
+            continue;
+        }
         const uint64_t words[] = {raw.size >= 8 ? word_at(text)
                                                 : word_at(text) & ((1ULL << 8 * raw.size) - 1),
                                   raw.size > 8 ? word_at(text + raw.size - 8) : 0};

@@ -9,15 +9,22 @@
  * and no key is 0. */
 enum { KEY_MARKS = 0x3ff, KEY_HASH = 0x100, KEY_NUMBER = 0x200, KEY_SHIFT = 10 };
 
+/* False unless the first `size` bytes of the word, which may go on with anything, spell such a
+ * number. */
+static inline bool label_number_key(uint64_t word, size_t size, uint64_t *key) {
+    const bool padded = (size > 1) & ((word & 0xff) == '0');
+    if (size - 1 >= 7 || padded || !join_digits((word ^ '0' * EVERY_BYTE) << (64 - 8 * size), key))
+        return false;
+    *key = *key << KEY_SHIFT | KEY_NUMBER;
+    return true;
+}
+
 static inline uint64_t label_key(const char *text, size_t size) {
     if (size < 1 || size > 8 || text[0] == '\0' || text[size - 1] == '\0')
         return hash_bytes(text, size) << KEY_SHIFT | KEY_HASH;
     const uint64_t word = hash_word(text, size);
-    uint64_t number;
-    if (size < 8 && (text[0] != '0' || size == 1) &&
-        join_digits((word ^ '0' * EVERY_BYTE) << (64 - 8 * size), &number))
-        return number << KEY_SHIFT | KEY_NUMBER;
-    return word;
+    uint64_t key;
+    return label_number_key(word, size, &key) ? key : word;
 }
 
 static inline bool label_key_is(uint64_t key, uint64_t mark) {

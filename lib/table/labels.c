@@ -115,9 +115,8 @@ void labels_prefetch(const struct labels *labels, uint64_t near, uint64_t middle
 uint32_t labels_find(const struct labels *labels, const char *text) {
     const size_t size = strlen(text);
     const uint64_t key = label_key(text, size);
-    if (label_key_is(key, KEY_NUMBER)) /* an unused place gives NO_LABEL too */
-        return key >> KEY_SHIFT < labels->number_capacity ? labels->by_number[key >> KEY_SHIFT] - 1
-                                                          : NO_LABEL;
+    if (label_key_is(key, KEY_NUMBER))
+        return labels_find_number(labels, key >> KEY_SHIFT);
     const struct label_slot *slot = labels->slots ? probe(labels, key, text, size) : NULL;
     return slot && slot->key ? slot->id : NO_LABEL;
 }

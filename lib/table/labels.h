@@ -37,6 +37,11 @@ void labels_prefetch(const struct labels *labels, uint64_t near, uint64_t middle
 /* The id of a string, or NO_LABEL. */
 uint32_t labels_find(const struct labels *labels, const char *text);
 
+/* The same for a whole number of up to seven digits. An unused place gives NO_LABEL too. */
+static inline uint32_t labels_find_number(const struct labels *labels, size_t number) {
+    return number < labels->number_capacity ? labels->by_number[number] - 1 : NO_LABEL;
+}
+
 /* Valid until the next label is added. */
 static inline const char *labels_text(const struct labels *labels, uint32_t id) {
     return labels->text.bytes + labels->starts[id];

@@ -37,7 +37,7 @@ void put_header(const char *names);
 
 /* Cells that were formatted before, each followed by its tab. */
 static inline void put_cells(struct output *output, const char *cells) {
-    buffer_append(&output->buffer, cells, strlen(cells));
+    buffer_append(&output->buffer, cells, *cells ? strlen(cells) : 0);
 }
 
 void put_count(struct output *output, uint64_t count);

@@ -34,23 +34,36 @@ static void reserve_rows(struct table *table, size_t rows) {
     }
 }
 
-static inline uint32_t label_of(const struct block *block, const struct column *column,
-                                const union value *values, size_t row, uint32_t above) {
-    if (values[row].key == SAME_LABEL)
-        return above;
-    if (column->labels->count > CACHED_LABELS && row + FAR < block->rows)
-        labels_prefetch(column->labels, values[row + NEAR].key, values[row + MIDDLE].key,
-                        values[row + FAR].key);
+__attribute__((noinline)) static uint32_t look_up(const struct block *block,
+                                                  const struct column *column, uint64_t key,
+                                                  size_t row, uint32_t above) {
+    struct labels *labels = column->labels;
     const struct cell cell = block_cell(block, row, column->field);
     const char *text = block->split.bytes + cell.start;
     /* A table that is sorted by another column goes through its labels in the same order each time.
      */
-    if (label_key_is(values[row].key, KEY_HASH) && above + 1 < column->labels->count &&
-        column->labels->count <= CACHED_LABELS &&
-        label_texts_match(text, cell.size, labels_text(column->labels, above + 1),
-                          labels_size(column->labels, above + 1)))
+    if (label_key_is(key, KEY_HASH) && above + 1 < labels->count &&
+        labels->count <= CACHED_LABELS &&
+        label_texts_match(text, cell.size, labels_text(labels, above + 1),
+                          labels_size(labels, above + 1)))
         return above + 1;
-    return labels_add_keyed(column->labels, values[row].key, text, cell.size);
+    return labels_add_keyed(labels, key, text, cell.size);
+}
+
+static inline __attribute__((always_inline)) uint32_t label_of(const struct block *block,
+                                                               const struct column *column,
+                                                               const union value *values,
+                                                               size_t row, uint32_t above) {
+    const struct labels *labels = column->labels;
+    const uint64_t key = values[row].key;
+    if (key == SAME_LABEL)
+        return above;
+    if (labels->count > CACHED_LABELS && row + FAR < block->rows)
+        labels_prefetch(labels, values[row + NEAR].key, values[row + MIDDLE].key,
+                        values[row + FAR].key);
+    const uint32_t known =
+        label_key_is(key, KEY_NUMBER) ? labels_find_number(labels, key >> KEY_SHIFT) : NO_LABEL;
+    return known != NO_LABEL ? known : look_up(block, column, key, row, above);
 }
 
 /* Two columns may share their labels, whose ids go by first appearance, row by row. */
