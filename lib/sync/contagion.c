@@ -170,6 +170,9 @@ enum contagion_class contagion_classify(const struct contagion *model) {
         return CLASS_INFECTIONLESS;
     if (!is_coherent(&model->parameters.motion))
         return CLASS_TEMPORARY;
-    const double distance = fabs(contagion_observe(model).of_all.angle) / M_PI;
+    const struct alignment all = contagion_observe(model).of_all;
+    if (all.coherence < fmax(CONTAGION_LEAST_COHERENCE, 2 / sqrt((double)model->crowd.agents)))
+        return CLASS_INCOHERENT;
+    const double distance = fabs(all.angle) / M_PI;
     return distance < 1.0 / 6 ? CLASS_FULL : distance > 5.0 / 6 ? CLASS_NONE : CLASS_PARTIAL;
 }

@@ -39,6 +39,7 @@ struct contagion_state {
 enum contagion_class {
     CLASS_INFECTIONLESS,
     CLASS_TEMPORARY,
+    CLASS_INCOHERENT,
     CLASS_FULL,
     CLASS_PARTIAL,
     CLASS_NONE
@@ -64,5 +65,10 @@ struct contagion_state contagion_observe(const struct contagion *model);
 /* Counts the agents in equal bins from -pi to pi. */
 void contagion_histogram(const struct contagion *model, size_t bins, uint32_t *counts);
 
-/* The class of section 3.3.5, were the run to end now. */
+/* A crowd has a direction if its coherence is at least this, and twice the 1 / sqrt(agents) of
+ * chance. */
+#define CONTAGION_LEAST_COHERENCE 0.5
+
+/* The class of section 3.3.5, were the run to end now. One that would go by the direction of a
+ * crowd that has none is CLASS_INCOHERENT. */
 enum contagion_class contagion_classify(const struct contagion *model);

@@ -3,6 +3,8 @@
 
 ## A directed edge list to replay. Empty: a small network grown by the structure rule.
 INPUT =
+## Options of graph-import for reading it, such as '--no-header' or '--source a --target b'.
+READ =
 ## A table gene age_rank for it, to replay in ancestral order. Empty: in file order.
 AGES =
 ## The command that replays it, such as 'grow-replay --regulators'.
@@ -34,7 +36,6 @@ $(if $(AGES),$(if $(INPUT),,$(error AGES needs INPUT)))
 
 grow = $(GROW) --nodes $(NODES) --until $(UNTIL) --every $(EVERY) --runs $(RUNS) {shard}
 small = for rule in $(known); do $(GROW) --nodes 100 --rule $$rule $1; done | awk 'NR == 1 || !/^graph/'
-network = $(if $(INPUT),$(call input,$(INPUT),),@network.tsv)
 measures = gscc,gout,gbt,gscc_damaged,gout_damaged,gbt_damaged,yield,assortativity,degree_sensitivity
 spread = put -f @blanks.mlr then stats1 -a mean,stddev -f $1 -g $2 then unsparsify then fill-empty -v NA
 
@@ -58,15 +59,16 @@ late.tsv        = $(MLR) put -q -s giant=gout_damaged -f @circles.mlr @late-node
 early.svg       = @plot.sh @circles.gp @early.tsv 0x000000
 late.svg        = @plot.sh @circles.gp @late.tsv 0xd55e00
 
-network.tsv  = $(GROW) --nodes 800 --until 5 --rule structure --emit edges
-whole.tsv    = $(REPLAY) -q --summary $(network)
-ordered.tsv  = $(REPLAY) $(if $(AGES),--ages $(call input,$(AGES),) --runs $(ORDERS)) $(network)
-shuffled.tsv = $(REPLAY) -q --shuffle --runs $(ORDERS) $(network)
+network.tsv  = $(if $(INPUT),graph-import $(READ) $(call input,$(INPUT)),$(GROW) --nodes 800 --until 5 --emit edges)
+whole.tsv    = $(REPLAY) -q --summary @network.tsv
+ordered.tsv  = $(REPLAY) $(if $(AGES),--ages $(call input,$(AGES),) --runs $(ORDERS)) @network.tsv
+shuffled.tsv = $(REPLAY) -q --shuffle --runs $(ORDERS) @network.tsv
 orders.tsv   = $(MLR) filter -f @first-graph.mlr then \
     $(call spread,assortativity$(comma)gscc,order$(comma)fraction) @ordered.tsv @shuffled.tsv
+dips.tsv     = $(MLR) put -q -f @dips.mlr @shuffled.tsv @ordered.tsv
 orders.svg   = @plot.sh @orders.gp @orders.tsv
 
 finding.txt  = $(MLR) put -q -f @finding.mlr @transitions.tsv
-replayed.txt = $(MLR) put -q -s whose=$(if $(INPUT),Your,The) -f @replayed.mlr @orders.tsv
+replayed.txt = $(MLR) put -q -s whose=$(if $(INPUT),Your,The) -f @replayed.mlr @whole.tsv @dips.tsv @network.tsv
 
 include ../rules.mk

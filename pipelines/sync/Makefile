@@ -3,6 +3,8 @@
 
 ## An undirected edge list whose nodes are the agents. Empty: everybody sees everybody.
 INPUT =
+## Options of graph-import for reading it, such as '--no-header' or '--source a --target b'.
+READ =
 ## The command that simulates, such as 'sync-contagion --pinned --recovery 0.02'.
 SYNC = sync-contagion
 ## Agents in the examples, without INPUT.
@@ -26,9 +28,10 @@ RUNS = $(call sized,3,5)
 ## sample, or paper for the thesis's 5 runs on a fine grid.
 SIZE = sample
 
-crowd = $(SYNC) $(if $(INPUT),--graph $(call input,$(INPUT),),--agents $1)
+crowd = $(SYNC) $(if $(INPUT),--graph @graph.tsv,--agents $1)
 examples = $(call crowd,$(AGENTS)) --coupling $(COUPLING) --noise $(NOISE) --transmission $(TRANSMISSION)
 
+graph.tsv    = graph-import $(READ) $(call input,$(INPUT)) | $(one_graph)
 examples.tsv = $(examples) --summary
 series.tsv   = $(examples) -q
 angles.tsv   = $(examples) -q --emit angles --every 5
@@ -36,12 +39,12 @@ grid.tsv     = $(call crowd,$(MAP_AGENTS)) -q --coupling $(MAP_COUPLING) --trans
     $(MAP_TRANSMISSION) --noise $(MAP_NOISE) --runs $(RUNS) --summary {shard}
 
 cells.tsv    = $(MLR) put -q -f @cells.mlr @grid.tsv
-outcomes.tsv = $(MLR) cut -x -f run,agents,recovery,seeding,acceptance,final_coherence @examples.tsv
+outcomes.tsv = $(MLR) cut -x -f run,agents,recovery,seeding,acceptance @examples.tsv
 finding.txt  = $(MLR) put -q -f @finding.mlr @examples.tsv @cells.tsv
 
 series.svg  = @plot.sh @series.gp @series.tsv @examples.tsv
 angles.svg  = @plot.sh @angles.gp @angles.tsv @examples.tsv
-maps.svg    = @plot.sh @maps.gp @cells.tsv 'final_angle peak_infected peak_cosine'
+maps.svg    = @plot.sh @maps.gp @cells.tsv 'final_angle final_coherence peak_infected peak_cosine'
 classes.svg = @plot.sh @maps.gp @cells.tsv class
 
 include ../rules.mk

@@ -1,5 +1,5 @@
 # A row of maps for each measure in ARG2, and a column for each of the first noises.
-classes = "infectionless temporary full partial none"
+classes = "infectionless temporary incoherent full partial none"
 array noise[4]; array critical[4]
 across = 0
 is_new(value) = (sum [n = 1:across] (noise[n] == value)) == 0
@@ -10,7 +10,7 @@ stats ARG1 using (across < 4 && is_new(column("noise")) ? (across = across + 1, 
         critical[across] = column("critical_coupling")) : 0, \
     width = $0 > 0 ? gap(width, column("coupling") - x) : width, x = column("coupling")) name "X" nooutput
 stats ARG1 using (tall = $0 > 0 ? gap(tall, column("transmission") - y) : tall, y = column("transmission")) name "Y" nooutput
-level(measure) = measure ne "class" ? column(measure) : sum [c = 1:5] (strcol("class") eq word(classes, c) ? c : 0)
+level(measure) = measure ne "class" ? column(measure) : sum [c = 1:6] (strcol("class") eq word(classes, c) ? c : 0)
 
 down = words(ARG2)
 height = 345 * down + 30
@@ -20,13 +20,13 @@ unset grid
 set xrange [X_min - width / 2:X_max + width / 2]
 set yrange [Y_min - tall / 2:Y_max + tall / 2]
 if (ARG2 eq "class") {
-    set palette maxcolors 5 defined (1 "#333333", 2 "#d55e00", 3 "#009e73", 4 "#f0e442", 5 "#bbbbbb")
-    set cbtics scale 0 ("infectionless" 1, "temporary" 2, "full" 3, "partial" 4, "none" 5)
+    set palette maxcolors 6 defined (1 "#333333", 2 "#d55e00", 3 "#56b4e9", 4 "#009e73", 5 "#f0e442", 6 "#bbbbbb")
+    set cbtics scale 0 ("infectionless" 1, "temporary" 2, "incoherent" 3, "full" 4, "partial" 5, "none" 6)
 }
 set multiplot layout down, across margins 0.08, 0.83, 70.0 / height, 1 - 30.0 / height spacing 0.06, 75.0 / height
 do for [row = 1:down] {
     measure = word(ARG2, row)
-    set cbrange [measure eq "class" ? 0.5 : measure eq "peak_cosine" ? -1 : 0:measure eq "class" ? 5.5 : 1]
+    set cbrange [measure eq "class" ? 0.5 : measure eq "peak_cosine" ? -1 : 0:measure eq "class" ? 6.5 : 1]
     do for [n = 1:across] {
         set title sprintf("%s, noise %g", measure, noise[n]) offset 0, -0.7
         set xlabel (row == down ? "coupling" : "")

@@ -166,6 +166,24 @@ gin_damaged gout_damaged gbt_damaged yield assortativity degree_sensitivity moti
     grow-percolate --nodes 100 --until 3 --emit edges | cut -f 2,3 >edges.tsv
     seq 0 89 | awk 'BEGIN { print "gene,age_rank" } { print $1 "," $1 % 4 + 1 }' >ages.csv
     equal "$(stages_run growth "${small[@]}" INPUT=edges.tsv AGES=ages.csv)" \
-        "ordered.tsv orders.svg orders.tsv replayed.txt report.html shuffled.tsv whole.tsv"
-    grep -q 'Your replayed network, in ancestral order' out/growth/report.html
+        "dips.tsv network.tsv ordered.tsv orders.svg orders.tsv replayed.txt report.html shuffled.tsv whole.tsv"
+    grep -q 'Your network of 100 nodes and 300 links, replayed in ancestral order' out/growth/report.html
+}
+
+# bats test_tags=slow
+@test "growth: the first sentence for a history, for a random order, and for links that have no assortativity" {
+    sentence() { phasepipe growth "$@" ORDERS=39 replayed.txt >/dev/null && cat out/growth/replayed.txt; }
+    [[ $(sentence) == 'The network of 800 nodes and 4000 links, replayed in file order, dips deeper'* ]]
+    grow-percolate --rule random --nodes 100 --until 3 --emit edges | awk '{ print NR % 2, $2, $3 }' >links.txt
+    columns='READ=--header --source source --target target'
+    [[ $(sentence INPUT=links.txt "$columns") == *'300 links, replayed in file order, shows no dip'* ]]
+    grow-percolate --nodes 100 --until 3 --emit edges | mlr --tsv sort -n source >sorted.tsv
+    [[ $(sentence INPUT=sorted.tsv) == *'The file is sorted by source'* ]]
+    seq 20 | sed 's/^/0 /' >star.txt
+    [[ $(sentence INPUT=star.txt) == 'Your network of 21 nodes and 20 links has no assortativity to follow'* ]]
+}
+
+# bats test_tags=slow
+@test "growth: a dip is claimed at its stated rates" {
+    "$ROOT/tests/validate.sh" "$PHASEPIPE_BIN/.." quick growth
 }

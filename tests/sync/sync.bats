@@ -47,9 +47,9 @@ mean() {
         --runs 5 --pinned --summary >out.tsv
     equal "$(column class out.tsv | sort -u | xargs)" "full infectionless none partial temporary"
     paste <(column transmission out.tsv) <(column acceptance out.tsv) <(column coupling out.tsv) \
-        <(column final_angle out.tsv) |
+        <(column final_angle out.tsv) <(column final_coherence out.tsv) |
         awk '{ print ($1 * $2 < 0.01 ? "infectionless" : $3 < 0.0307 ? "temporary" : \
-            $4 < 1 / 6 ? "full" : $4 > 5 / 6 ? "none" : "partial") }' |
+            $5 < 0.5 ? "incoherent" : $4 < 1 / 6 ? "full" : $4 > 5 / 6 ? "none" : "partial") }' |
         cmp - <(column class out.tsv)
 }
 
@@ -120,4 +120,21 @@ mean() {
     gen-graph --nodes 100 >graph.tsv
     phasepipe sync "${small[@]}" INPUT=graph.tsv
     equal "$(column agents out/sync/grid.tsv | sort -u)" 100
+}
+
+# bats test_tags=slow
+@test "sync: the first sentence when no infection spreads, and for a network that cannot align" {
+    sentence() {
+        phasepipe sync AGENTS=300 MAP_AGENTS=300 MAP_COUPLING=0.5,1 MAP_NOISE=0.3 "$@" finding.txt >/dev/null
+        cat out/sync/finding.txt
+    }
+    [[ $(sentence MAP_TRANSMISSION=0) == 'An infection turns a crowd of 300 agents for good at none of the 2 '* ]]
+    seq 400 | awk 'BEGIN { print "year,a,b" } { print 2000 + $1 % 3 "," $1 "," $1 % 400 + 1 }' >ring.csv
+    sentence MAP_TRANSMISSION=0.5 INPUT=ring.csv READ='--source a --target b' >ring.txt
+    [[ $(<ring.txt) == 'This crowd of 400 agents holds no common direction'* && $(<ring.txt) != *'for good'* ]]
+}
+
+# bats test_tags=slow
+@test "sync: classes are given at their stated rates" {
+    "$ROOT/tests/validate.sh" "$PHASEPIPE_BIN/.." quick sync
 }

@@ -17,7 +17,8 @@ static const struct about about = {
         "step. --summary gives run, the parameters, critical_coupling, acceptance (the mean "
         "at the start), peak_infected, peak_cosine (the largest mean cosine), final_angle "
         "(absolute, over pi), final_coherence and class: infectionless if transmission x "
-        "acceptance < recovery, else temporary below the critical coupling, else full (final "
+        "acceptance < recovery, else temporary below the critical coupling, else incoherent (final "
+        "coherence under 0.5, or under 2 / sqrt(agents)), else full (final "
         "angle under 1/6), none (over 5/6) or partial.",
     .example = "sync-contagion --agents 1000 --coupling 0.1,0.5 --transmission 0:0.2:0.1 --summary",
     .source = "Alexander (2021), chapter 3.",
@@ -37,7 +38,8 @@ struct plan {
 };
 
 static const char *const names[] = {"coupling", "noise", "transmission", "recovery", "seeding"};
-static const char *const classes[] = {"infectionless", "temporary", "full", "partial", "none"};
+static const char *const classes[] = {"infectionless", "temporary", "incoherent",
+                                      "full",          "partial",   "none"};
 
 static void put_state(struct output *output, const char *keys, const struct contagion *model) {
     const struct contagion_state state = contagion_observe(model);
