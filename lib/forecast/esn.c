@@ -1,9 +1,9 @@
 #include "forecast/esn.h"
 
-#include "num/ridge.h"
 #include "num/simd.h"
 #include "num/standardize.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 /* Longer fits go one at a time, because each holds a large system. */
@@ -30,7 +30,8 @@ struct esn_settings esn_preset(enum esn_preset preset) {
         settings.train = ESN_ALL;
         settings.forget = 1;
         settings.ridge = NAN;
-        settings.standardize = true;
+        settings.standardize = settings.bounded = true;
+        settings.tuned = ESN_TUNE_RIDGE | ESN_TUNE_LEAK | ESN_TUNE_INPUT_SCALE | ESN_TUNE_RADIUS;
     }
     return settings;
 }
@@ -57,18 +58,33 @@ struct esn_model esn_model_view(const struct reservoir_design *design, double *n
 }
 
 enum status esn_model_create(const struct reservoir_design *design, struct esn_model *model) {
-    double *numbers = malloc(esn_model_size(design) * sizeof *numbers);
-    *model = numbers ? esn_model_view(design, numbers) : (struct esn_model){0};
-    return numbers ? STATUS_OK : STATUS_NO_MEMORY;
+    double *numbers = malloc((esn_model_size(design) + 2 * design->inputs) * sizeof *numbers);
+    *model = (struct esn_model){0};
+    if (!numbers)
+        return STATUS_NO_MEMORY;
+    *model = esn_model_view(design, numbers);
+    model->low = numbers + esn_model_size(design);
+    model->high = model->low + design->inputs;
+    return STATUS_OK;
 }
 
 void esn_model_free(struct esn_model *model) {
     free(model->center);
 }
 
-/* Settles the model's steps and scaling, and returns the first row that it sees. */
-static const double *frame(const struct esn_settings *settings, size_t inputs,
-                           const struct esn_history *history, struct esn_model *model) {
+void esn_bound(const struct esn_settings *settings, const double *least, const double *most,
+               const double *last, struct esn_model *model) {
+    for (size_t k = 0; k < settings->design.inputs; k++) {
+        const bool driver = k + settings->drivers >= settings->design.inputs;
+        const double margin = settings->bounded ? ESN_MARGIN * (most[k] - least[k]) : INFINITY;
+        model->low[k] = driver ? last[k] : fmax(least[k] - margin, -DBL_MAX);
+        model->high[k] = driver ? last[k] : fmin(most[k] + margin, DBL_MAX);
+    }
+}
+
+const double *esn_frame(const struct esn_settings *settings, const struct esn_history *history,
+                        struct esn_model *model) {
+    const size_t inputs = settings->design.inputs;
     const size_t steps = history->length - 1;
     model->washout = settings->washout;
     if (settings->washout == ESN_ADAPTED) {
@@ -77,6 +93,7 @@ static const double *frame(const struct esn_settings *settings, size_t inputs,
     }
     model->train = settings->train == ESN_ALL ? steps - model->washout : settings->train;
     model->ridge = settings->ridge;
+    model->drivers = settings->drivers;
     const size_t rows = model->washout + model->train + 1;
     const double *first = history->values + (history->length - rows) * inputs;
     for (size_t k = 0; k < inputs; k++) {
@@ -85,8 +102,33 @@ static const double *frame(const struct esn_settings *settings, size_t inputs,
                                            : (struct scaling){.spread = 1};
         model->center[k] = scaling.center;
         model->spread[k] = scaling.spread;
+        model->low[k] = model->high[k] = first[k];
+        for (size_t row = 1; row < rows && settings->bounded; row++) {
+            model->low[k] = fmin(model->low[k], first[row * inputs + k]);
+            model->high[k] = fmax(model->high[k], first[row * inputs + k]);
+        }
     }
+    esn_bound(settings, model->low, model->high, first + (rows - 1) * inputs, model);
     return first;
+}
+
+void esn_scale_row(const struct esn_model *model, size_t inputs, const double *row,
+                   double *scaled) {
+    for (size_t k = 0; k < inputs; k++)
+        scaled[k] = (row[k] - model->center[k]) / model->spread[k];
+}
+
+enum status esn_solve(const struct esn_settings *settings, struct ridge *ridge,
+                      struct esn_model *model) {
+    model->ridge = settings->ridge;
+    if (isnan(model->ridge))
+        return ridge_solve_best(ridge, &model->ridge, model->readout);
+    enum status status = ridge_solve(ridge, model->ridge, model->readout);
+    while (status == STATUS_SINGULAR && (settings->tuned & ESN_TUNE_RIDGE) && model->ridge < 1) {
+        model->ridge *= 10;
+        status = ridge_solve(ridge, model->ridge, model->readout);
+    }
+    return status;
 }
 
 /* Drives the lanes through their rows, which must be equally many, and collects the samples. */
@@ -99,10 +141,9 @@ static void drive(struct reservoir_run *run, double forget, const double *const 
         const double weight = pow(forget, (double)(last - step));
         for (size_t lane = 0; lane < count; lane++) {
             const struct esn_model *model = &models[lane];
-            for (size_t k = 0; k < inputs; k++) {
-                target[k] = (rows[lane][step * inputs + k] - model->center[k]) / model->spread[k];
+            esn_scale_row(model, inputs, rows[lane] + step * inputs, target);
+            for (size_t k = 0; k < inputs; k++)
                 run->input[k * run->lanes + lane] = target[k];
-            }
             if (step > model->washout)
                 ridge_add(ridges[lane], run->state + lane, run->lanes, target, weight);
         }
@@ -110,28 +151,28 @@ static void drive(struct reservoir_run *run, double forget, const double *const 
     }
 }
 
-static enum status train_lanes(const struct reservoir *reservoir, double forget,
-                               const double *const *rows, size_t count, struct esn_model *models) {
+static enum status train_lanes(const struct reservoir *reservoir,
+                               const struct esn_settings *settings, const double *const *rows,
+                               size_t count, struct esn_model *models) {
     const struct reservoir_design *design = &reservoir->design;
     struct reservoir_run run;
     enum status status = reservoir_run_create(reservoir, count > 1 ? RESERVOIR_LANES : 1, &run);
     struct ridge *ridges[RESERVOIR_LANES] = {0};
     double *target = malloc(design->inputs * sizeof *target);
     for (size_t lane = 0; lane < count; lane++) {
-        ridges[lane] = ridge_create(design->nodes, design->inputs, models->train);
+        ridges[lane] =
+            ridge_create(design->nodes, design->inputs - settings->drivers, models->train);
         if (!ridges[lane] || !target)
             status = STATUS_NO_MEMORY;
     }
     if (status == STATUS_OK)
-        drive(&run, forget, rows, models, ridges, count, target);
+        drive(&run, settings->forget, rows, models, ridges, count, target);
     for (size_t lane = 0; lane < count; lane++) {
         struct esn_model *model = &models[lane];
         for (size_t node = 0; node < design->nodes && status == STATUS_OK; node++)
             model->state[node] = run.state[node * run.lanes + lane];
         if (status == STATUS_OK)
-            status = isnan(model->ridge)
-                         ? ridge_solve_best(ridges[lane], &model->ridge, model->readout)
-                         : ridge_solve(ridges[lane], model->ridge, model->readout);
+            status = esn_solve(settings, ridges[lane], model);
         ridge_free(ridges[lane]);
     }
     free(target);
@@ -144,13 +185,13 @@ enum status esn_train(const struct reservoir *reservoir, const struct esn_settin
     const double *rows[RESERVOIR_LANES];
     bool alike = esn_shares_lanes(settings);
     for (size_t i = 0; i < count; i++) {
-        rows[i] = frame(settings, reservoir->design.inputs, &histories[i], &models[i]);
+        rows[i] = esn_frame(settings, &histories[i], &models[i]);
         alike = alike && models[i].washout == models->washout;
     }
     const size_t together = alike ? count : 1;
     enum status status = STATUS_OK;
     for (size_t i = 0; i < count && status == STATUS_OK; i += together)
-        status = train_lanes(reservoir, settings->forget, rows + i, together, models + i);
+        status = train_lanes(reservoir, settings, rows + i, together, models + i);
     return status;
 }
 
@@ -158,6 +199,29 @@ enum status esn_predict(const struct reservoir *reservoir, const struct esn_mode
                         size_t count, size_t horizon, double *forecasts) {
     return esn_predict_after(reservoir, models, count, &(struct esn_history){0}, horizon,
                              forecasts);
+}
+
+/* Writes a row of a lane's forecast, and makes it the next input beside that row's drivers. */
+static void feed_back(const struct reservoir_run *run, size_t lane, const struct esn_model *model,
+                      size_t step, double *row) {
+    const size_t nodes = run->reservoir->design.nodes;
+    const size_t outputs = run->reservoir->design.inputs - model->drivers;
+    for (size_t k = 0; k < outputs; k++) {
+        double output =
+            reservoir_read_out(model->readout + k * nodes, run->state + lane, nodes, run->lanes);
+        double value = model->center[k] + model->spread[k] * output;
+        if (model->low && isfinite(value) && (value < model->low[k] || value > model->high[k])) {
+            value = value < model->low[k] ? model->low[k] : model->high[k];
+            output = (value - model->center[k]) / model->spread[k];
+        }
+        run->input[k * run->lanes + lane] = output;
+        row[k] = isfinite(value) ? value : NAN;
+    }
+    for (size_t i = 0, k = outputs; i < model->drivers && model->low; i++, k++) {
+        const double value =
+            model->future ? model->future[step * model->drivers + i] : model->low[k];
+        run->input[k * run->lanes + lane] = (value - model->center[k]) / model->spread[k];
+    }
 }
 
 enum status esn_predict_after(const struct reservoir *reservoir, const struct esn_model *models,
@@ -183,14 +247,8 @@ enum status esn_predict_after(const struct reservoir *reservoir, const struct es
         if (step > 0)
             reservoir_step(&run);
         for (size_t lane = 0; lane < count; lane++)
-            for (size_t k = 0; k < inputs; k++) {
-                const struct esn_model *model = &models[lane];
-                const double output = reservoir_read_out(model->readout + k * nodes,
-                                                         run.state + lane, nodes, run.lanes);
-                const double value = model->center[k] + model->spread[k] * output;
-                run.input[k * run.lanes + lane] = output;
-                forecasts[(lane * horizon + step) * inputs + k] = isfinite(value) ? value : NAN;
-            }
+            feed_back(&run, lane, &models[lane], step,
+                      forecasts + (lane * horizon + step) * (inputs - models->drivers));
     }
     reservoir_run_free(&run);
     return status;

@@ -204,6 +204,33 @@ enum status ridge_solve(struct ridge *ridge, double penalty, double *weights) {
     return status;
 }
 
+/* Woodbury's identity, with Z = L^-1 X and I + Z'Z = M M'. M is triangular, so no sample depends on
+ * a later one. */
+enum status ridge_look_ahead(const struct ridge *ridge, double *samples) {
+    const int size = ridge->features;
+    const int width = ridge->width;
+    const int ahead = RIDGE_AHEAD;
+    double *inner = calloc((size_t)RIDGE_AHEAD * RIDGE_AHEAD, sizeof *inner);
+    if (!inner)
+        return STATUS_NO_MEMORY;
+    for (size_t i = 0; i < RIDGE_AHEAD; i++)
+        inner[i * (RIDGE_AHEAD + 1)] = 1;
+    cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, ridge->outputs, ahead, size, -1,
+                ridge->solution, size, samples, width, 1, samples + size, width);
+    cblas_dtrsm(CblasColMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, size, ahead, 1,
+                ridge->factor, size, samples, width);
+    cblas_dsyrk(CblasColMajor, CblasLower, CblasTrans, ahead, size, 1, samples, width, 1, inner,
+                ahead);
+    int failed;
+    LAPACK_dpotrf("L", &ahead, inner, &ahead, &failed);
+    cblas_dtrsm(CblasColMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit, width, ahead, 1,
+                inner, ahead, samples, width);
+    cblas_dtrsm(CblasColMajor, CblasLeft, CblasLower, CblasTrans, CblasNonUnit, size, ahead, 1,
+                ridge->factor, size, samples, width);
+    free(inner);
+    return failed ? STATUS_SINGULAR : STATUS_OK;
+}
+
 /* Twice the log marginal likelihood of the solved system, up to a constant, with each output's
  * noise variance at its best value: -n ln y'(I + XX'/penalty)^-1 y - ln det(I + XX'/penalty). */
 static double evidence(const struct ridge *ridge, double penalty) {

@@ -32,6 +32,13 @@ void ridge_merge(struct ridge *ridge, const struct ridge *other);
 /* Writes W, a row of features per output. More samples may be added afterwards. */
 enum status ridge_solve(struct ridge *ridge, double penalty, double *weights);
 
-/* The same with the penalty, among the even powers of ten from 1e-8 to 1e4, under which the
+/* After ridge_solve on a problem created for at least as many samples as features: what each of the
+ * next RIDGE_AHEAD samples, of weight 1, would change. A sample is a row of features and outputs,
+ * and unused ones are 0. Each row (x, y) becomes (v, e), such that adding it after those before it
+ * adds e[k] v to the weights of output k. That costs two triangular solves, not a new factor. */
+enum { RIDGE_AHEAD = 128 };
+enum status ridge_look_ahead(const struct ridge *ridge, double *samples);
+
+/* As ridge_solve with the penalty, among the even powers of ten from 1e-8 to 1e4, under which the
  * samples are most probable (the marginal likelihood of the Bayesian linear model). */
 enum status ridge_solve_best(struct ridge *ridge, double *penalty, double *weights);

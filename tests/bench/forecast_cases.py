@@ -2,7 +2,7 @@
 
 import subprocess
 
-from case import REFERENCE, Case, column, expect_close, rows, same_bytes
+from case import REFERENCE, Case, column, expect_close, rows
 
 NUMERIC = ("numpy==2.4.6", "scipy==1.17.1", "pandas==3.1.2", "pyarrow==27.0.0")
 RESERVOIRPY = (*NUMERIC, "reservoirpy==0.4.3", "threadpoolctl==3.6.0")
@@ -32,6 +32,15 @@ awk 'BEGIN {
 }' > whole.tsv
 head -n 20001 whole.tsv > input.tsv
 """
+
+
+def same_but_for_repairs() -> None:
+    """The peers take plain differences, and do not look for bad totals."""
+    command = (
+        "covid-clean -q --explain input.csv | paste - ours.tsv peer.tsv | awk -F '\\t' "
+        "'$1 $2 $3 != $6 $7 $8 || $1 $2 != $9 $10 || ($3 != $11 && $4 !~ /bad|reset/) {exit 1}'"
+    )
+    subprocess.run(command, shell=True, check=True)
 
 
 def same_median_errors() -> None:
@@ -69,7 +78,7 @@ CASES = [
         ours="covid-clean -q input.csv > ours.tsv",
         peers=("with_pandas.clean", "with_polars.clean"),
         packages=(*NUMERIC, "polars==2.2.0"),
-        check=same_bytes,
+        check=same_but_for_repairs,
         target=3,
     ),
     Case(
@@ -96,7 +105,8 @@ CASES = [
     Case(
         name="esn-long",
         prepare=MACKEY_GLASS,
-        ours="esn-train --nodes 2000 --ridge 1e-6 input.tsv | esn-predict --horizon 20 > ours.tsv",
+        ours="esn-train --nodes 2000 --ridge 1e-6 --input-scale 0.5 --leak 1 --radius 0.7 "
+        "input.tsv | esn-predict --horizon 20 > ours.tsv",
         peers=("with_reservoirpy.long_fit",),
         packages=RESERVOIRPY,
         check=both_follow_the_series,

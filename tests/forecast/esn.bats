@@ -47,12 +47,12 @@ thesis() {
     same_on_threads esn-train --nodes 600 long.tsv
 }
 
-@test "stored esn/1 models give their pinned forecasts" {
-    for name in cases general; do
-        esn-predict "$FIXTURES/esn-1-$name.tsv" >forecast.tsv
+@test "stored models give their pinned forecasts" {
+    for name in 1-cases 1-general 2-driven; do
+        esn-predict "$FIXTURES/esn-$name.tsv" >forecast.tsv
         value=$(head -n 1 forecast.tsv | awk '{ print $NF }')
-        same_column "$value" forecast.tsv "$FIXTURES/esn-1-$name-forecast.tsv" 1e-10
-        diff <(cut -f 1-4 forecast.tsv) <(cut -f 1-4 "$FIXTURES/esn-1-$name-forecast.tsv")
+        same_column "$value" forecast.tsv "$FIXTURES/esn-$name-forecast.tsv" 1e-10
+        diff <(cut -f 1-4 forecast.tsv) <(cut -f 1-4 "$FIXTURES/esn-$name-forecast.tsv")
     done
 }
 
@@ -67,11 +67,11 @@ thesis() {
 
 @test "a newer or damaged model is refused by name" {
     model=$FIXTURES/esn-1-cases.tsv
-    refuses 1 "'esn/2', but this tool reads 'esn/1'; it needs a newer" esn-predict <(sed 's|esn/1|esn/2|' "$model")
+    refuses 1 "'esn/3', but this tool reads 'esn/2'; it needs a newer" esn-predict <(sed 's|esn/1|esn/3|' "$model")
     refuses 1 "column 'format' is missing" esn-predict <(head -c -20 "$model")
     run -1 esn-predict <(sed '2s/,[^,]*,/,/' "$model")
     [[ $output == *"column 'readout': the model is damaged: 19 numbers where 20 belong"* ]]
-    refuses 1 "not a table of esn/1 models" esn-predict "$ROOT/samples/cases.tsv"
+    refuses 1 "not a table of esn/2 models" esn-predict "$ROOT/samples/cases.tsv"
 }
 
 @test "other series are forecast well with no options, at any scale" {

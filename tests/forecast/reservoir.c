@@ -1,6 +1,6 @@
 /* Reservoirs against plain references. */
 #include "../check.h"
-#include "forecast/esn.h"
+#include "forecast/esn_path.h"
 #include "num/blas.h"
 #include "num/random.h"
 
@@ -115,9 +115,58 @@ static void esn_agrees_with_recursive_least_squares(struct random *random, size_
     reservoir_free(&reservoir);
 }
 
+enum { LONG = 700, BASIS = 200, ORIGINS = 7 };
+static const size_t lengths[ORIGINS] = {200, 201, 327, 328, 329, 650, 700};
+
+struct refit {
+    const struct reservoir *reservoir;
+    const struct esn_settings *settings;
+    const double *values;
+    size_t visits;
+};
+
+static void compare_with_refit(void *context, size_t index, const struct esn_model *model) {
+    struct refit *refit = context;
+    struct esn_model plain;
+    CHECK(esn_model_create(&refit->settings->design, &plain) == STATUS_OK);
+    const struct esn_history history = {refit->values, lengths[index]};
+    CHECK(esn_train(refit->reservoir, refit->settings, &history, 1, &plain) == STATUS_OK);
+    CHECK(index == refit->visits++ && model->train == plain.train);
+    for (size_t i = 0; i < (size_t)2 * NODES; i++)
+        CHECK_NEAR(model->readout[i], plain.readout[i], 1e-8);
+    for (size_t i = 0; i < NODES; i++)
+        CHECK(model->state[i] == plain.state[i]);
+    for (size_t k = 0; k < 3; k++)
+        CHECK(model->low[k] == plain.low[k] && model->high[k] == plain.high[k]);
+    esn_model_free(&plain);
+}
+
+/* Two variables and a driver, with origins at the edges of blocks and one block skipped. */
+static void a_path_agrees_with_refits(struct random *random) {
+    struct esn_settings settings = esn_preset(ESN_GENERAL);
+    settings.design.nodes = NODES;
+    settings.design.inputs = 3;
+    settings.drivers = 1;
+    settings.washout = 20;
+    settings.ridge = 0.01;
+    settings.standardize = false;
+    struct reservoir reservoir;
+    CHECK(reservoir_create(&settings.design, &reservoir) == STATUS_OK);
+    double values[3 * LONG];
+    for (size_t i = 0; i < (size_t)3 * LONG; i++)
+        values[i] = sin(0.1 * (double)i) + 0.3 * random_normal(random);
+    struct refit refit = {&reservoir, &settings, values, 0};
+    CHECK(esn_path_applies(&settings, BASIS));
+    CHECK(esn_path_train(&reservoir, &settings, values, BASIS, lengths, ORIGINS, compare_with_refit,
+                         &refit) == STATUS_OK);
+    CHECK(refit.visits == ORIGINS);
+    reservoir_free(&reservoir);
+}
+
 int main(void) {
     struct random random = random_stream(1, "test", "", 0);
     radius_agrees_with_lapack(&random);
     esn_agrees_with_recursive_least_squares(&random, 21, 1);
     esn_agrees_with_recursive_least_squares(&random, 60, 0.4);
+    a_path_agrees_with_refits(&random);
 }

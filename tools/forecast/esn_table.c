@@ -2,13 +2,15 @@
 
 #include "schema/model_table.h"
 
-#define FORMAT "esn/1"
+/* The later format has the last label, and the last two vectors. */
+static const char *const formats[] = {"esn/1", "esn/2"};
 
-enum { KEYS, TIME, COLUMNS };
-static const char *const labels[ESN_LABELS] = {"keys", "time_column", "columns"};
+enum { KEYS, TIME, COLUMNS, INPUTS };
+static const char *const labels[ESN_LABELS] = {"keys", "time_column", "columns", "inputs"};
 
-enum { CENTER, SPREAD, READOUT, STATE };
-static const char *const vectors[ESN_VECTORS] = {"center", "spread", "readout", "state"};
+enum { CENTER, SPREAD, READOUT, STATE, LOW, HIGH };
+static const char *const vectors[ESN_VECTORS] = {"center", "spread", "readout",
+                                                 "state",  "low",    "high"};
 
 static char *join_names(const char *const *names, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -17,15 +19,21 @@ static char *join_names(const char *const *names, size_t count) {
     return list_join(names, count, ",");
 }
 
+static bool needs_second_format(const struct esn_settings *settings) {
+    return settings->bounded || settings->drivers > 0;
+}
+
 /* The format comes last, so that a row that was cut short cannot pass for a whole one. */
-const char *put_esn_header(struct output *output, const struct series_table *series) {
+const char *put_esn_header(struct output *output, const struct series_table *series,
+                           const struct esn_settings *settings) {
+    const bool second = needs_second_format(settings);
     put_key_names(output, &series->groups);
     put_text(output, "origin");
-    for (size_t i = 0; i < ESN_LABELS; i++)
+    for (size_t i = 0; i < (second ? ESN_LABELS : INPUTS); i++)
         put_text(output, labels[i]);
     put_reservoir_names(output);
     put_names(output, "washout,train,forget,ridge");
-    for (size_t i = 0; i < ESN_VECTORS; i++)
+    for (size_t i = 0; i < (second ? ESN_VECTORS : LOW); i++)
         put_text(output, vectors[i]);
     put_text(output, "format");
     end_row(output);
@@ -37,7 +45,11 @@ const char *put_esn_header(struct output *output, const struct series_table *ser
     struct output cells = {0};
     put_text(&cells, key_count ? join_names(keys, key_count) : "none");
     put_text(&cells, series->clock.name);
-    put_text(&cells, join_names(series->names, series->width));
+    const size_t outputs = series->width - settings->drivers;
+    put_text(&cells, join_names(series->names, outputs));
+    if (second)
+        put_text(&cells, settings->drivers ? join_names(series->names + outputs, settings->drivers)
+                                           : "none");
     return output_take_cells(&cells);
 }
 
@@ -55,19 +67,27 @@ void put_esn_model(struct output *output, const struct series_table *series, con
     put_exact(output, model->ridge);
     put_vector(output, model->center, design->inputs);
     put_vector(output, model->spread, design->inputs);
-    put_vector(output, model->readout, design->inputs * design->nodes);
+    put_vector(output, model->readout, (design->inputs - model->drivers) * design->nodes);
     put_vector(output, model->state, design->nodes);
-    put_text(output, FORMAT);
+    if (needs_second_format(settings)) {
+        put_vector(output, model->low, design->inputs);
+        put_vector(output, model->high, design->inputs);
+    }
+    put_text(output, formats[needs_second_format(settings)]);
     end_row(output);
 }
 
 struct esn_table esn_table_open(const char *path) {
     struct table *table = table_open(path);
-    struct esn_table models = {.table = table, .format = model_format_column(table, FORMAT)};
-    for (size_t i = 0; i < ESN_LABELS; i++)
+    const size_t format = table_find(table, "format");
+    const bool second = format == NO_FIELD || !list_has(formats[0], table_peek(table, 0, format));
+    const bool has_second = format != NO_FIELD && *table_peek(table, 0, format) && second;
+    struct esn_table models = {.table = table,
+                               .format = model_format_column(table, formats[second])};
+    for (size_t i = 0; i < (has_second ? ESN_LABELS : INPUTS); i++)
         models.labels[i] = table_column(table, labels[i], COLUMN_LABEL, NULL);
     models.reservoir = reservoir_columns_ask(table);
-    for (size_t i = 0; i < ESN_VECTORS; i++)
+    for (size_t i = 0; i < (has_second ? ESN_VECTORS : LOW); i++)
         models.vectors[i] = table_column(table, vectors[i], COLUMN_TEXT, NULL);
     struct column *origin = table_column(table, "origin", COLUMN_TIME, NULL);
     origin->keeps_clock = true;
@@ -82,6 +102,8 @@ struct esn_table esn_table_open(const char *path) {
                    "the model is damaged: no name");
     models.clock = (struct clock){empty ? "date" : time, origin->is_date, true};
     models.variables = list_split(empty ? "cases" : columns, ',');
+    const char *drivers = has_second ? table_peek(table, 0, models.labels[INPUTS]->field) : "none";
+    models.drivers = list_split(strcmp(drivers, "none") == 0 ? NULL : drivers, ',');
     models.keys = groups_choose(
         table, NULL,
         cli_format("%s," SERIES_KEYS,
@@ -94,9 +116,9 @@ bool esn_table_next(struct esn_table *models) {
     if (!table_read_batch(models->table))
         return false;
     for (size_t row = 0; row < table->rows; row++) {
-        model_check_format(table, models->format, row, FORMAT);
+        model_check_format(table, models->format, row, formats[models->labels[INPUTS] != NULL]);
         reservoir_columns_check(&models->reservoir, table, row);
-        for (size_t i = 0; i < ESN_LABELS; i++) {
+        for (size_t i = 0; i < ESN_LABELS && models->labels[i]; i++) {
             const struct column *column = models->labels[i];
             if (column->ids[row] != 0)
                 table_fail(table, row, column,
@@ -113,7 +135,8 @@ double esn_table_step(const struct esn_table *models, size_t row) {
 }
 
 struct reservoir_design esn_table_design(const struct esn_table *models, size_t row) {
-    return reservoir_columns_design(&models->reservoir, row, models->variables.count);
+    return reservoir_columns_design(&models->reservoir, row,
+                                    models->variables.count + models->drivers.count);
 }
 
 bool esn_table_alike(const struct esn_table *models, size_t row, size_t other) {
@@ -125,9 +148,17 @@ bool esn_table_alike(const struct esn_table *models, size_t row, size_t other) {
 
 void esn_table_model(const struct esn_table *models, size_t row, struct esn_model *model) {
     const size_t nodes = esn_table_design(models, row).nodes;
-    const size_t inputs = models->variables.count;
+    const size_t inputs = models->variables.count + models->drivers.count;
+    model->drivers = models->drivers.count;
     model_read_vector(models->table, models->vectors[CENTER], row, model->center, inputs);
     model_read_vector(models->table, models->vectors[SPREAD], row, model->spread, inputs);
-    model_read_vector(models->table, models->vectors[READOUT], row, model->readout, inputs * nodes);
+    model_read_vector(models->table, models->vectors[READOUT], row, model->readout,
+                      models->variables.count * nodes);
     model_read_vector(models->table, models->vectors[STATE], row, model->state, nodes);
+    if (!models->vectors[LOW])
+        model->low = model->high = NULL;
+    if (model->low) {
+        model_read_vector(models->table, models->vectors[LOW], row, model->low, inputs);
+        model_read_vector(models->table, models->vectors[HIGH], row, model->high, inputs);
+    }
 }

@@ -42,7 +42,8 @@ static struct larc_table gather_members(struct esn_table *models, char ***places
                 esn_table_step(models, row) != table.step)
                 table_fail(models->table, row, NULL,
                            "this model has another reservoir or time step than the first; train "
-                           "all with the same options and --seed");
+                           "all with the same options and --seed, and give --input-scale, --leak "
+                           "and --radius so that they are not tuned");
             struct esn_model model =
                 esn_model_view(&design, library->members + library->count * width);
             esn_table_model(models, row, &model);
@@ -89,6 +90,8 @@ int main(int argc, char **argv) {
     const char *path = cli_parse(argc, argv, &about, options);
 
     struct esn_table models = esn_table_open(path);
+    if (models.drivers.count > 0)
+        cli_fail("%s: a library cannot hold models with --inputs", models.table->path);
     char **places = NULL;
     struct larc_table table = gather_members(&models, &places);
     if (table.library.count == 0 && save)
