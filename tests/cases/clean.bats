@@ -17,7 +17,7 @@ counts() {
 @test "new cases: a missing day or week is NA, and a series ends at its last value" {
     counts '01 5' '02 3' '04 6' '05 NA'
     equal "$(covid-clean input 2>notes | cells cases)" "5 3 NA 6"
-    grep -q "1 missing count is NA, first for 'all' on 2020-03-03" notes
+    grep -q "took 1 absent row as missing (see --absent), first for 'all' on 2020-03-03" notes
     equal "$(covid-clean --absent zero input | cells cases)" "5 3 0 6"
     equal "$(covid-clean --absent zero --blank zero input | cells cases)" "5 3 0 6 0"
     counts '01 5' '08 3' '22 6' '29 NA'
@@ -66,6 +66,13 @@ counts() {
 @test "a region typed in another case is the same region" {
     printf '%s\n' date,state,cases 2020-03-01,Curaçao,1 2020-03-02,CURAÇAO.,3 2020-03-03,Curaçao,7 >input
     diff <(covid-clean --cumulative input) <(tsv 'region date cases' 'Curaçao 2020-03-02 2' 'Curaçao 2020-03-03 4')
+}
+
+@test "so it is among strata and in a line list, unless both spellings have one date and stratum" {
+    equal "$(sed 2s/Aland/ALAND/ "$FAULTS/counts/strata.csv" | covid-clean --incident | cells cases)" "8 11 8"
+    equal "$(sed 2s/North/north./ "$FAULTS/counts/line-list.csv" | covid-clean --line-list | cells cases)" "2 1 0 3"
+    equal "$(sed '2{p;s/Aland/ALAND/}' "$FAULTS/counts/strata.csv" | covid-clean --incident --absent missing |
+        cells cases)" "2 8 11 8"
 }
 
 @test "repeats, mistyped years, day numbers and thousands are refused" {

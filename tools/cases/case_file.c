@@ -228,7 +228,7 @@ static void read_rows(struct case_rows *rows, const struct case_columns *names) 
         rows->date->numbers = cli_allocate(rows->table->rows, sizeof(double));
     case_rows_select(rows);
     round_dates(rows, names->per);
-    case_rows_group(rows);
+    case_rows_group(rows, names->line_list || !rows->date->is_date);
     check_blank_regions(rows);
 }
 

@@ -106,11 +106,14 @@ static void settle_cells(const struct reported *all, struct case_rules *rules) {
     replace_all(all, COUNT_SUPPRESSED, COUNT_SUPPRESSED, "suppressed count",
                 isnan(rules->suppressed) ? "missing (--suppressed N gives a value)"
                                          : cli_format("%g", rules->suppressed));
-    if (rules->kind == COUNTS_CUMULATIVE)
-        return;
-    if (rules->blank == ABSENT_ZERO)
+    const bool is_new = rules->kind == COUNTS_NEW;
+    if (is_new && rules->blank == ABSENT_ZERO)
         replace_all(all, NAN, 0, "blank count", "0");
-    if (rules->absent != ABSENT_ZERO)
+    else
+        replace_all(all, NAN, NAN, "blank count", is_new ? "missing (see --blank)" : "missing");
+    if (is_new && rules->absent != ABSENT_ZERO)
+        replace_all(all, COUNT_ABSENT, COUNT_ABSENT, "absent row", "missing (see --absent)");
+    if (!is_new || rules->absent != ABSENT_ZERO)
         return;
     for (size_t i = 0; i < all->count; i++)
         cli_check(clean_widen(&all->parts[i].counts, all->first, all->last, COUNT_ABSENT));
@@ -217,28 +220,15 @@ static void note_repairs(const struct case_regions *regions, enum repair repair,
     free(place);
 }
 
-static void note_missing(const struct case_regions *regions, const struct case_rules *rules) {
-    size_t missing = 0;
+static void note_empty(const struct case_regions *regions) {
     size_t empty = 0;
-    const char *empty_name = NULL;
-    char *place = NULL;
-    for (const struct case_region *region = regions->items;
-         region < regions->items + regions->count; region++) {
-        const struct series *cases = &region->cases;
-        if (cases->length == 0 && empty++ == 0)
-            empty_name = region->name;
-        for (size_t row = 0; row < cases->length && rules->kind == COUNTS_NEW; row++)
-            if (isnan(cases->values[row]) && missing++ == 0)
-                place = place_text(region->name, cases, row);
-    }
-    if (missing > 0)
-        cli_note("%zu missing count%s NA, first for %s; if no report means no cases, see --absent "
-                 "and --blank",
-                 missing, missing == 1 ? " is" : "s are", place);
+    const char *name = NULL;
+    for (size_t i = 0; i < regions->count; i++)
+        if (regions->items[i].cases.length == 0 && empty++ == 0)
+            name = regions->items[i].name;
     if (empty > 0)
         cli_note("left out %zu region%s with no new counts to give, first '%s'", empty,
-                 plural(empty), empty_name);
-    free(place);
+                 plural(empty), name);
 }
 
 static bool is_named_total(const struct case_layout *layout, const char *region) {
@@ -325,7 +315,7 @@ struct case_regions case_regions_clean(const struct case_file *file, struct case
             late, left_out[largest], regions.items[largest].name);
     for (enum repair repair = REPAIR_CARRIED; repair < REPAIRS; repair++)
         note_repairs(&regions, repair, rules);
-    note_missing(&regions, rules);
+    note_empty(&regions);
     if (rules->total)
         add_total(file, &regions, rules->total);
     free(left_out);

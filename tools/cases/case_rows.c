@@ -1,6 +1,7 @@
 #include "case_rows.h"
 
 #include "case_layout.h"
+#include "num/calendar.h"
 #include "schema/roles.h"
 #include "schema/spelling.h"
 #include "schema/time_axis.h"
@@ -169,10 +170,27 @@ static void regroup(struct case_rows *rows) {
     }
 }
 
-void case_rows_group(struct case_rows *rows) {
+/* Two spellings are two regions only if both have a row for one date and stratum. So each such cell
+ * gets a number, in place of the date. */
+static void unify_spellings(const struct case_rows *rows, bool rows_may_repeat) {
+    struct column cell = {.numbers = rows->date->numbers};
+    if (rows->candidate_count > 0 && !rows_may_repeat) {
+        cell.numbers = cli_allocate(rows->table->rows, sizeof *cell.numbers);
+        for (size_t row = 0; row < rows->table->rows; row++) {
+            uint64_t key = (uint64_t)(int64_t)fmax(rows->date->numbers[row], FIRST_DAY);
+            for (size_t k = 0; k < rows->candidate_count; k++)
+                key = key * UINT64_C(0x9e3779b97f4a7c15) + rows->candidates[k]->ids[row];
+            cell.numbers[row] = (double)(key % UINT64_C(1000000000000000));
+        }
+    }
     for (size_t k = 0; k < rows->region_keys; k++)
-        spelling_unify_regions(rows->table, rows->groups.keys[k],
-                               rows->date->is_date ? rows->date : NULL);
+        spelling_unify_regions(rows->table, rows->groups.keys[k], rows_may_repeat ? NULL : &cell);
+    if (cell.numbers != rows->date->numbers)
+        free(cell.numbers);
+}
+
+void case_rows_group(struct case_rows *rows, bool rows_may_repeat) {
+    unify_spellings(rows, rows_may_repeat);
     regroup(rows);
 }
 

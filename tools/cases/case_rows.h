@@ -31,8 +31,9 @@ void case_rows_ask(struct case_rows *rows, const char *region, const char *where
  */
 void case_rows_select(struct case_rows *rows);
 
-/* Groups the selected rows by region. */
-void case_rows_group(struct case_rows *rows);
+/* Groups the selected rows by region. With `rows_may_repeat`, as in a line list, a region may have
+ * any number of rows for a date. */
+void case_rows_group(struct case_rows *rows, bool rows_may_repeat);
 
 /* Where a region has several rows for a date, splits it by the fewest columns that tell them apart.
  * Fails if one of those names different measures or, with `must_differ`, if none does. */
