@@ -23,10 +23,10 @@ relative_error() {
 @test "Chua's circuit is forecast with no options, and a model that runs away is held" {
     near "$(esn-train "$FAULTS/verdicts/chua.tsv" | esn-predict --horizon 50 | column x | tail -n 1)" 0.25 0.05
     esn-train --ridge 1e-8 --leak 1 --input-scale 0.5 --radius 0.7 "$FAULTS/verdicts/chua.tsv" |
-        esn-predict --horizon 50 2>notes | column x | sort -g >x
+        esn-predict --horizon 50 2>notes | column x | sort -g >sorted
     # The data stay within 2.3.
-    between "$(head -n 1 x)" -4.6 4.6
-    between "$(tail -n 1 x)" -4.6 4.6
+    between "$(head -n 1 sorted)" -4.6 4.6
+    between "$(tail -n 1 sorted)" -4.6 4.6
     grep -q "1 forecast ran far beyond the training rows" notes
 }
 
@@ -47,8 +47,8 @@ relative_error() {
     between "$(relative_error whole.tsv <forecast.tsv)" 0 0.02
     # The later rows alone, with or without their times.
     esn-predict --horizon 50 --future <(sed 2,401d whole.tsv) model.tsv | cmp - forecast.tsv
-    esn-predict --horizon 50 --future <(awk 'NR == 1 || NR > 401 { print (NR > 1 ? NR - 1 : "time") "\t" $1 }' whole.tsv) \
-        model.tsv | cmp - forecast.tsv
+    awk 'NR == 1 || NR > 401 { print (NR > 1 ? NR - 1 : "time") "\t" $1 }' whole.tsv >timed.tsv
+    esn-predict --horizon 50 --future timed.tsv model.tsv | cmp - forecast.tsv
     last=$(sed -n 401p whole.tsv | cut -f 1)
     near "$(esn-predict --horizon 9 model.tsv | column y | tail -n 1)" "0.8 * $last" 0.01
     esn-predict --horizon 60 --future whole.tsv model.tsv 2>&1 >/dev/null | grep -q "lacks times that 1 forecast needs"

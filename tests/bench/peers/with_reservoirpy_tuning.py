@@ -1,4 +1,4 @@
-"""Driven and tuned reservoirs. reservoirpy builds and drives them; numpy does what it does faster."""
+"""Driven and tuned reservoirs. reservoirpy builds and drives them, and numpy does the rest."""
 
 from collections.abc import Callable
 
