@@ -2,7 +2,6 @@
 
 #include "graph/timeline.h"
 #include "num/large.h"
-#include "num/stats.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,33 +9,31 @@
 enum { WORTH_THREADS = 200000 };
 
 size_t bond_usual_runs(size_t edges) {
-    return (size_t)fmax(10, fmin(1000, 2e7 / (double)(edges + 1)));
+    return (size_t)fmax(BOND_FEWEST_RUNS, fmin(1000, 2e7 / (double)(edges + 1)));
 }
 
 /* Adds one sweep to `changes`, which hold differences from one edge count to the next, so that only
- * merges touch them. Returns the edge count at which its second cluster peaks. `edges` come
- * from interleave. */
-static size_t sweep_once(const struct edges *edges, struct random random, uint32_t *order,
-                         struct percolation *percolation, struct bond_sums *changes) {
+ * merges touch them. `edges` come from interleave. */
+static void sweep_once(const struct edges *edges, struct random random, uint32_t *order,
+                       struct percolation *percolation, struct bond_sums *changes) {
     for (size_t i = 0; i < edges->count; i++)
         order[i] = (uint32_t)(2 * i);
     random_shuffle(&random, order, edges->count);
     percolation_reset(percolation);
     struct bond_sums before = {0};
-    size_t peak = 0;
-    uint32_t highest = 0;
     for (size_t added = 0;; added++) {
         if (percolation->squares != before.squares || percolation->giant != before.giant) {
-            changes[added].giant += percolation->giant - before.giant;
-            changes[added].second += percolation->second - before.second;
-            changes[added].squares += percolation->squares - before.squares;
-            before =
-                (struct bond_sums){percolation->giant, percolation->second, percolation->squares};
-            peak = percolation->second > highest ? added : peak;
-            highest = percolation->second > highest ? percolation->second : highest;
+            const struct bond_sums now = {percolation->giant, percolation->second,
+                                          percolation->squares,
+                                          (uint64_t)percolation->giant * percolation->giant};
+            changes[added].giant += now.giant - before.giant;
+            changes[added].second += now.second - before.second;
+            changes[added].squares += now.squares - before.squares;
+            changes[added].giant_squares += now.giant_squares - before.giant_squares;
+            before = now;
         }
         if (added == edges->count || percolation->second == 0)
-            return peak;
+            return;
         percolation_add(percolation, edges, order, added, edges->count);
     }
 }
@@ -56,13 +53,13 @@ static void add_sums(struct bond_sums *sums, const struct bond_sums *more) {
     sums->giant += more->giant;
     sums->second += more->second;
     sums->squares += more->squares;
+    sums->giant_squares += more->giant_squares;
 }
 
 enum status bond_sweep(const struct edges *edges, size_t runs, uint64_t seed,
                        struct bond_sweeps *sweeps) {
     const size_t count = edges->count;
     *sweeps = (struct bond_sweeps){.nodes = edges->nodes, .edges = count, .runs = runs};
-    double *peaks = calloc(runs, sizeof *peaks);
     const struct edges paired = interleave(edges);
     bool ready = true;
 #pragma omp parallel if (runs > 1 && runs * count > WORTH_THREADS) reduction(&& : ready)
@@ -71,12 +68,12 @@ enum status bond_sweep(const struct edges *edges, size_t runs, uint64_t seed,
         uint32_t *order = large_calloc(count, sizeof *order);
         struct bond_sums *changes = large_calloc(count + 1, sizeof *changes);
         ready = percolation_create(edges->nodes, &percolation) == STATUS_OK && order && changes &&
-                peaks && paired.source;
+                paired.source;
 #pragma omp for schedule(dynamic) nowait
         for (size_t run = 0; run < runs; run++)
             if (ready)
-                peaks[run] = (double)sweep_once(&paired, random_stream(seed, "bond sweep", "", run),
-                                                order, &percolation, changes);
+                sweep_once(&paired, random_stream(seed, "bond sweep", "", run), order, &percolation,
+                           changes);
 #pragma omp critical(bond_sweep)
         if (ready && !sweeps->sums) {
             sweeps->sums = changes;
@@ -89,23 +86,71 @@ enum status bond_sweep(const struct edges *edges, size_t runs, uint64_t seed,
         free(changes);
         free(order);
     }
-    size_t peak = 0;
-    for (size_t i = 1; i <= count && ready; i++) {
+    for (size_t i = 1; i <= count && ready; i++)
         add_sums(&sweeps->sums[i], &sweeps->sums[i - 1]);
-        peak = sweeps->sums[i].second > sweeps->sums[peak].second ? i : peak;
-    }
-    if (ready) {
-        const double correction = sqrt((double)runs / ((double)runs - 1));
-        sweeps->threshold = (double)peak / (double)count;
-        sweeps->spread = stats_moments(peaks, runs, 1).deviation * correction / (double)count;
-    }
-    free(peaks);
     free(paired.source);
     return ready ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
 void bond_sweeps_free(struct bond_sweeps *sweeps) {
     free(sweeps->sums);
+}
+
+static double mean_giant(const struct bond_sweeps *sweeps, size_t count) {
+    return (double)sweeps->sums[count].giant / (double)sweeps->runs;
+}
+
+static double giant_variance(const struct bond_sweeps *sweeps, size_t count) {
+    const struct bond_sums *sums = &sweeps->sums[count];
+    const __uint128_t scaled =
+        (__uint128_t)sweeps->runs * sums->giant_squares - (__uint128_t)sums->giant * sums->giant;
+    return (double)scaled / (double)sweeps->runs / (double)sweeps->runs;
+}
+
+struct bond_threshold bond_sweeps_threshold(const struct bond_sweeps *sweeps) {
+    const size_t all = sweeps->edges;
+    const double settled = PERCOLATION_SETTLED_SHARE * mean_giant(sweeps, all);
+    size_t peak = 0;
+    double highest = 0;
+    bool over = false;
+    for (size_t count = 1; count <= all && !over; count++) {
+        const double ratio = giant_variance(sweeps, count) / mean_giant(sweeps, count);
+        peak = ratio > highest ? count : peak;
+        highest = fmax(highest, ratio);
+        over = ratio < BOND_PEAK_FALL * highest && mean_giant(sweeps, count) >= settled;
+    }
+    if (!over || highest < BOND_LEAST_PEAK)
+        return (struct bond_threshold){NAN, NAN};
+    const double deviation = sqrt(giant_variance(sweeps, peak));
+    size_t near = 0;
+    for (size_t count = 0; count <= all; count++)
+        near += fabs(mean_giant(sweeps, count) - mean_giant(sweeps, peak)) <= deviation;
+    return (struct bond_threshold){(double)peak / (double)all, (double)near / 2 / (double)all};
+}
+
+enum status bond_find_threshold(const struct graph *graph, size_t runs, uint64_t seed,
+                                struct bond_threshold *threshold) {
+    *threshold = (struct bond_threshold){NAN, NAN};
+    uint32_t *place = large_calloc(graph->nodes, sizeof *place);
+    struct edges edges = {0};
+    struct bond_sweeps sweeps = {0};
+    enum status status = place ? graph_edges(graph, &edges) : STATUS_NO_MEMORY;
+    if (status == STATUS_OK)
+        status = percolation_main_component(graph, place, &edges.nodes);
+    if (status == STATUS_OK && edges.nodes > 0) {
+        const size_t count = edges.count;
+        edges.count = 0;
+        for (size_t i = 0; i < count; i++)
+            if (place[edges.source[i]] != NO_NODE)
+                edges_add(&edges, place[edges.source[i]], place[edges.target[i]]);
+        status = bond_sweep(&edges, runs, seed, &sweeps);
+        if (status == STATUS_OK)
+            *threshold = bond_sweeps_threshold(&sweeps);
+    }
+    bond_sweeps_free(&sweeps);
+    edges_free(&edges);
+    free(place);
+    return status;
 }
 
 /* The weights follow outward from the most probable count, until they no longer matter. */

@@ -2,6 +2,7 @@
 
 #include "num/large.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -73,4 +74,32 @@ struct cluster_sizes percolation_sizes(uint32_t nodes, double giant, double seco
     const double outside = nodes - giant;
     return (struct cluster_sizes){giant / nodes, second / nodes,
                                   outside > 1e-6 ? squares / outside : 0};
+}
+
+enum status percolation_main_component(const struct graph *graph, uint32_t *place, uint32_t *size) {
+    struct percolation all;
+    const enum status status = percolation_create(graph->nodes, &all);
+    const uint32_t nodes = status == STATUS_OK ? graph->nodes : 0;
+    for (uint32_t node = 0; node < nodes; node++)
+        for (uint32_t k = graph->starts[node]; k < graph->starts[node + 1]; k++) {
+            if (graph->neighbors[k] > node)
+                continue;
+            const uint32_t one = clusters_root(all.links, node);
+            const uint32_t other = clusters_root(all.links, graph->neighbors[k]);
+            if (one != other)
+                percolation_merge(&all, one, other);
+        }
+    size_t arcs = 0;
+    double linked = 0;
+    *size = 0;
+    for (uint32_t node = 0; node < nodes; node++) {
+        const bool inside = clusters_root(all.links, node) == all.root;
+        place[node] = inside ? (*size)++ : NO_NODE;
+        arcs += inside ? graph_degree(graph, node) : 0;
+        linked += graph_degree(graph, node) > 0;
+    }
+    if (arcs / 2 <= *size || (*size / 2 < all.second && *size < cbrt(linked * linked)))
+        *size = 0;
+    percolation_free(&all);
+    return status;
 }

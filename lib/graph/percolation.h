@@ -54,3 +54,13 @@ struct cluster_sizes {
 
 /* From counts of nodes and the sum of squares, or from their means. */
 struct cluster_sizes percolation_sizes(uint32_t nodes, double giant, double second, double squares);
+
+/* A threshold is the first peak that is over when the largest cluster has this share of its final
+ * size. Later peaks are those of whole communities that join. */
+static const double PERCOLATION_SETTLED_SHARE = 0.1;
+
+/* Writes for each node of an undirected graph its place in the largest component, or NO_NODE, and
+ * that component's `size`. The size is 0 if nothing can percolate: the component has no more edges
+ * than nodes, as a tree or a ring, or it is one island among many. That is so if it is under twice
+ * the second, and under n^(2/3) of the n linked nodes, the size of a critical random cluster. */
+enum status percolation_main_component(const struct graph *graph, uint32_t *place, uint32_t *size);

@@ -21,15 +21,19 @@ enum status timeline_follow(const struct timeline *timeline, const double *check
                             size_t steps, struct cluster_sizes *sizes, const uint32_t *watched,
                             size_t watched_count, uint8_t *states);
 
+/* The threshold is the time at which the second-largest cluster peaks. Only clusters that the
+ * largest goes on to absorb count, so islands do not. Nor do communities that join late: once the
+ * largest has PERCOLATION_SETTLED_SHARE of its final size and TIMELINE_CLEAR_LEAD times the peak so
+ * far, the search ends at a cluster TIMELINE_LEAP times that peak, or at half the final size. */
+enum { TIMELINE_CLEAR_LEAD = 4, TIMELINE_LEAP = 4 };
+
 /* NaN for what does not happen. */
 struct timeline_events {
-    double peak;  /* when the second cluster first has its largest size */
-    double onset; /* when the largest first holds `share` of the nodes */
+    size_t edges;     /* the distinct ones that appear, without loops */
+    double threshold; /* none if nothing can percolate, or if nodes only ever join one by one */
+    double onset;     /* when the largest cluster first holds `share` of the nodes */
 };
 
-/* Looks at every time up to `until`. */
+/* Looks at every time up to `until`. The order of edges with one time does not matter. */
 enum status timeline_find_events(const struct timeline *timeline, double share, double until,
                                  struct timeline_events *events);
-
-/* The distinct edges, without loops, that have appeared by `until`. */
-enum status timeline_count_edges(const struct timeline *timeline, double until, size_t *count);

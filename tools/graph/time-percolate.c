@@ -8,7 +8,8 @@
 
 static const struct about about = {
     .purpose = "Add edges or nodes at their times, and measure the clusters.\n\n"
-               "The threshold is when the second-largest cluster peaks, and the onset is when the "
+               "The threshold is when the second-largest cluster peaks, not counting islands or "
+               "communities that join late. It is NA if nothing percolates. The onset is when the "
                "largest first holds --share of the nodes. Nodes that have not appeared count as "
                "single ones. What has no time never appears.",
     .input = EDGE_LIST_INPUT " It has a column of times, unless --node-times gives them.",
@@ -77,12 +78,10 @@ static void write_summary(const struct task *task, const char *keys,
                           const struct timeline *timeline, struct output *output) {
     const double until = isnan(task->to) ? INFINITY : task->to;
     const struct timeline_events events = find_events(task, timeline, until);
-    size_t edges;
-    cli_check(timeline_count_edges(timeline, until, &edges));
     put_cells(output, keys);
     put_count(output, timeline->edges->nodes);
-    put_count(output, edges);
-    put_time(output, events.peak, task->time->is_date);
+    put_count(output, events.edges);
+    put_time(output, events.threshold, task->time->is_date);
     put_time(output, events.onset, task->time->is_date);
     end_row(output);
 }
@@ -94,12 +93,12 @@ static void write_steps(const struct task *task, size_t group, const struct time
     if (task->bins.bin) {
         /* Labels come from the whole record, so that cutting it short does not move them. */
         const struct timeline_events events = find_events(task, timeline, INFINITY);
-        const bool by_onset = task->label == LABEL_ONSET || isnan(events.peak);
+        const bool by_onset = task->label == LABEL_ONSET || isnan(events.threshold);
         struct watch watch = watch_create(&task->bins, task->edges, group, times.steps);
         cli_check(timeline_follow(timeline, times.values, times.steps, NULL, watch.nodes,
                                   watch.count, watch.states));
         put_states(output, keys, &task->bins, &watch, &times,
-                   by_onset ? events.onset : events.peak);
+                   by_onset ? events.onset : events.threshold);
     } else {
         struct cluster_sizes *sizes = cli_allocate(times.steps, sizeof *sizes);
         cli_check(timeline_follow(timeline, times.values, times.steps, sizes, NULL, 0, NULL));
@@ -159,8 +158,8 @@ int main(int argc, char **argv) {
         OPTION_SUMMARY(&task.summary, "The threshold and onset of each graph"),
         OPTION_BINS(&bins),
         OPTION_CHOICE("label", &label, labels,
-                      "From when label is 1; by default the onset with --node-times or where no "
-                      "second cluster forms, else the threshold"),
+                      "From when label is 1; by default the onset with --node-times or where there "
+                      "is no threshold, else the threshold"),
         EDGE_OPTIONS(&columns),
         OPTION_SHARD(&shard),
         OPTIONS_END};
