@@ -3,12 +3,14 @@
 #include "learn/activation.h"
 #include "learn/adam.h"
 #include "learn/dense.h"
+#include "num/standardize.h"
 
 #include <stdlib.h>
 
 struct problem {
     const struct confusion_settings *settings;
     size_t count, width;
+    double rate;
     float *features;
     uint32_t *cuts_passed; /* per row: it is on the later side of the cuts before this one */
 };
@@ -71,7 +73,7 @@ VECTORIZED static void train_batch(const struct problem *problem, struct network
         network->unit_gradients[i] *= network->units[i] > 0 ? boost : 0;
     dense_backward(&network->hidden, adam->parameters, network->inputs, network->unit_gradients,
                    count, adam->gradients, NULL);
-    adam_step(adam, problem->settings->rate);
+    adam_step(adam, problem->rate);
 }
 
 /* `order` holds the training rows and then the fold's. */
@@ -136,16 +138,15 @@ static bool run_fold(const struct problem *problem, size_t task, uint64_t seed, 
     return ready;
 }
 
+/* To mean 0 and deviation 1/2, as a fair 0 or 1 has. Centred, a change of variance is learnt fast.
+ */
 static void scale_features(const struct rows *rows, float *features) {
     for (size_t k = 0; k < rows->width; k++) {
-        double low = INFINITY;
-        double high = -INFINITY;
-        for (size_t row = 0; row < rows->count; row++) {
-            low = fmin(low, rows_at(rows, row)[k]);
-            high = fmax(high, rows_at(rows, row)[k]);
-        }
-        for (size_t row = 0; row < rows->count && high > low; row++)
-            features[row * rows->width + k] = (float)((rows_at(rows, row)[k] - low) / (high - low));
+        const struct scaling scaling =
+            standardize_measure(rows->values + k, rows->count, rows->width);
+        for (size_t row = 0; row < rows->count && !scaling.constant; row++)
+            features[row * rows->width + k] =
+                (float)((rows_at(rows, row)[k] - scaling.center) / scaling.spread / 2);
     }
 }
 
@@ -169,7 +170,11 @@ static void place_cuts(const double *control, size_t rows, size_t count, struct 
 enum status confusion_curve(const struct rows *rows, const double *control,
                             const struct confusion_settings *settings, struct random *random,
                             struct cut *cuts) {
-    const struct problem problem = {settings, rows->count, rows->width,
+    const double usual_rate = fmin(fmax(0.3 / (double)rows->width, 0.001), 0.01);
+    const struct problem problem = {settings,
+                                    rows->count,
+                                    rows->width,
+                                    isnan(settings->rate) ? usual_rate : settings->rate,
                                     calloc(rows->count * rows->width + 1, sizeof(float)),
                                     calloc(rows->count, sizeof(uint32_t))};
     bool ready = problem.features && problem.cuts_passed;

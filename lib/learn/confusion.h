@@ -8,7 +8,8 @@
 
 struct confusion_settings {
     size_t cuts, hidden, epochs, batch, folds;
-    double dropout, rate;
+    double dropout;
+    double rate;   /* of Adam; NaN is 0.3 / features, but from 0.001 to 0.01 */
     bool separate; /* a network per cut */
 };
 
@@ -18,10 +19,8 @@ struct cut {
     size_t errors;
 };
 
-/* `control` is in rising order, and there are at least as many rows as folds. Cuts are evenly
- * spaced among its distinct values. Each feature is scaled to run from 0 to 1, and folds are dealt
- * in turn.
- */
+/* `control` is in rising order, and there is at least one row. Cuts are evenly
+ * spaced among its distinct values. Each feature is standardised, and folds are dealt in turn. */
 enum status confusion_curve(const struct rows *rows, const double *control,
                             const struct confusion_settings *settings, struct random *random,
                             struct cut *cuts);

@@ -1,11 +1,8 @@
 #include "learn/transition.h"
 
-#include "learn/drift.h"
+#include "learn/abruptness.h"
 
 #include <math.h>
-
-static const double least_skill = 0.3;
-static const double least_depth = 2;
 
 double transition_skill(const struct cut *cut, size_t rows) {
     const double smaller = fmin((double)cut->before, (double)(rows - cut->before));
@@ -26,22 +23,22 @@ static struct transition read_curve(const struct cut *cuts, size_t count, size_t
     struct transition found = {VERDICT_NONE, NAN, NAN, NAN, -INFINITY, NAN};
     for (size_t k = 0; k < count; k++)
         found.skill = fmax(found.skill, transition_skill(&cuts[k], rows));
-    if (found.skill < least_skill)
+    if (found.skill < TRANSITION_LEAST_SKILL)
         return found;
     size_t first = 0;
     size_t last = 0; /* of a run of equally deep cuts */
-    found.depth = -INFINITY;
+    double deepest = -INFINITY;
     for (size_t k = 0; k < count; k++) {
         if (transition_skill(&cuts[k], rows) < found.skill / 2)
             continue;
         const double depth = depth_at(cuts, count, k);
-        if (depth > found.depth)
+        if (depth > deepest)
             first = k;
-        if (depth > found.depth || (depth == found.depth && k == last + 1))
+        if (depth > deepest || (depth == deepest && k == last + 1))
             last = k;
-        found.depth = fmax(found.depth, depth);
+        deepest = fmax(deepest, depth);
     }
-    found.verdict = found.depth < least_depth ? VERDICT_WEAK : VERDICT_TRANSITION;
+    found.verdict = VERDICT_WEAK;
     found.estimate = (cuts[first].at + cuts[last].at) / 2;
     const double most = (double)cuts[first].errors + 2 * sqrt((double)cuts[first].errors + 1);
     while (first > 0 && (double)cuts[first - 1].errors <= most)
@@ -56,10 +53,11 @@ static struct transition read_curve(const struct cut *cuts, size_t count, size_t
 enum status transition_find(const struct rows *rows, const double *control, const struct cut *cuts,
                             size_t count, struct transition *found) {
     *found = read_curve(cuts, count, rows->count);
-    bool drifts = false;
-    const enum status status = found->verdict == VERDICT_TRANSITION
-                                   ? drift_test(rows, control, found->estimate, &drifts)
-                                   : STATUS_OK;
-    found->verdict = drifts ? VERDICT_WEAK : found->verdict;
+    if (found->verdict == VERDICT_NONE)
+        return STATUS_OK;
+    const enum status status =
+        abruptness_measure(rows, control, found->estimate, &found->abruptness);
+    if (found->abruptness > TRANSITION_LEAST_ABRUPTNESS)
+        found->verdict = VERDICT_TRANSITION;
     return status;
 }

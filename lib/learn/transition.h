@@ -13,14 +13,17 @@ struct transition {
     enum verdict verdict;
     double estimate, low, high; /* NaN for VERDICT_NONE */
     double skill;               /* the top one */
-    double depth;               /* z, below */
+    double abruptness;          /* z of abruptness.h at the estimate */
 };
 
-/* Among the cuts with at least half the top skill, the estimate has the largest
- * z = (V - E) / sqrt(V + E + 1), where V is the smaller of the largest errors to its left and
- * right. The interval spans the adjoining cuts with at most E + 2 sqrt(E + 1) errors.
+static const double TRANSITION_LEAST_SKILL = 0.3;
+static const double TRANSITION_LEAST_ABRUPTNESS = 5;
+
+/* Among the cuts with at least half the top skill, the estimate has the largest depth
+ * (V - E) / sqrt(V + E + 1), where V is the smaller of the largest errors to its left and right.
+ * The interval spans the adjoining cuts with at most E + 2 sqrt(E + 1) errors.
  *
- * The verdict is none if the top skill is under 0.3, and weak if z is under 2. A smooth drift can
- * give a larger z, because the classifier gives up near both ends; it is weak too (see drift.h). */
+ * The verdict is none below the least skill. A smooth drift gives a W too, because the classifier
+ * gives up near both ends, so the verdict is weak unless the change is abrupt. */
 enum status transition_find(const struct rows *rows, const double *control, const struct cut *cuts,
                             size_t count, struct transition *found);

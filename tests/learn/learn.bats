@@ -30,6 +30,26 @@ table() {
         column accuracy)" 0.995 1
 }
 
+@test "ids, labels and the control are carried along, and are never features" {
+    tsne-kmeans "$FAULTS/columns/id-column.csv" >map
+    equal "$(cluster-score map | column accuracy)" 1
+    equal "$(cells sample_id map)" "$(tr , '\t' <"$FAULTS/columns/id-column.csv" | cells sample_id)"
+
+    flips=$FAULTS/columns/coin-flips.tsv
+    tsne-kmeans --cluster-on rows "$flips" 2>notes >/dev/null
+    grep -q 'took.*: T, ' notes
+    tsne-kmeans --cluster-on rows --control T "$flips" >map
+    equal "$(cells T map)" "$(cells T "$flips")"
+    cut -f 2- "$flips" | tsne-kmeans --cluster-on rows | cmp - <(cut -f 2- map)
+    refuses 2 "'T' is the control" tsne-kmeans --control T --columns T "$flips"
+
+    # Any of these would give the cuts away.
+    awk -v OFS='\t' '{ print $0, (NR == 1 ? "row_id\tlabel" : NR OFS (NR > 50)) }' "$flips" >marked
+    equal "$(confusion-score --control T --summary marked | column verdict)" none
+    equal "$(confusion-score --control T --summary --columns '*,-row_id,-label,-T' marked | column verdict)" none
+    refuses 2 "'label' is the label" confusion-score --control T --columns label marked
+}
+
 @test "constant and repeated rows give neither NaN nor invented structure" {
     equal "$(table 1 50 3 7 | tsne-kmeans --noise 0.01 | cut -f 3- | tail -n +2 | uniq | xargs)" "0 0 0"
     table 1 300 3 'row % 2 * 1e-200' | tsne-kmeans --clusters 5 >map
@@ -51,9 +71,37 @@ table() {
     near "$(table 1 300 3 'phi > 0.4' | confusion-score --separate --cuts 9 --summary | column estimate)" 0.4 1e-9
 }
 
+@test "the confusion scheme finds a step in the variance, and one training gives curve and verdict" {
+    confusion-score --summary "$FAULTS/verdicts/variance-step.tsv" >summary
+    near "$(column estimate summary)" 0.3 0.02
+    equal "$(column verdict summary)" transition
+    confusion-score --with-verdict "$FAULTS/verdicts/variance-step.tsv" >both
+    confusion-score "$FAULTS/verdicts/variance-step.tsv" | cmp - <(cut -f 1-4 both)
+    cut -f 1,5-8 both | uniq | cmp - <(cut -f 1-5 summary)
+}
+
+@test "noise is no change, and smooth curves without noise are no transition" {
+    equal "$(table 2 300 10 'rand() < 0.5' | confusion-score --summary | cells verdict)" "none none"
+    equal "$(table 3 300 2 'bin == 1 ? phi : bin == 2 ? exp(9 * phi) : sin(4 * phi)' | confusion-score --summary |
+        cells verdict)" "weak weak weak"
+    equal "$(table 1 3 2 phi | confusion-score --summary 2>notes | column verdict)" none
+    grep -q "too few to show a transition" notes
+}
+
 # bats test_tags=slow
-@test "the confusion scheme says none for shuffled rows, and seldom takes a drift for a transition" {
-    equal "$(table 3 1100 10 'rand() < 0.5' | confusion-score --summary | cells verdict)" "none none none"
-    table 40 500 10 'bin % 4 ? phi + normal() / 3 ^ (bin % 4) : rand() < phi' | confusion-score --summary >verdicts
-    between "$(where verdict transition verdicts | tail -n +2 | wc -l)" 0 2
+@test "transition: the finding says what settles, what shows no change, and what has nothing to compare" {
+    finding() { phasepipe transition INPUT=input "$@" >log && cat out/transition/finding.txt; }
+    table 3 200 4 'normal() + 4 * (phi > 0.4)' >input
+    [[ $(finding SIZES=bin) == "In these 600 rows"*"there is a transition near 0."[34]*"settles"* ]]
+    table 3 200 4 'normal() + 4 * (phi > 0.9 / (1 + bin))' >input
+    [[ $(finding SIZES=bin) == *"slides as the system grows"*"no transition." ]]
+    table 1 200 4 'normal()' >input
+    [[ $(finding) == *"the features show no change"* ]]
+    tsv 'T x' '2 '{1..9} >input
+    [[ $(finding CONTROL=T) == "The control has only the value 2 in these 9 rows"* ]]
+}
+
+# bats test_tags=slow
+@test "the verdicts hold their measured rates" {
+    "$ROOT/tests/validate.sh" "$PHASEPIPE_BIN/.." quick learn
 }

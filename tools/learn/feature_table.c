@@ -5,7 +5,15 @@
 struct feature_table feature_table_choose(struct table *table,
                                           const struct feature_columns *columns) {
     const char *others = cli_format("%s," EMBEDDING_NAMES, columns->by ? columns->by : STATE_KEYS);
+    bool *is_control = cli_allocate(table->width, sizeof *is_control);
+    for (size_t field = 0; field < table->width; field++)
+        is_control[field] = table_is_taken(table, field);
     const struct variables features = roles_variables(table, columns->values, others);
+    for (size_t k = 0; k < features.count; k++)
+        if (is_control[features.columns[k]->field])
+            cli_misuse("--columns: '%s' is the control, so it cannot be a feature",
+                       features.columns[k]->name);
+    free(is_control);
     if (!columns->values && !features.noted)
         cli_note("took as features %s", variables_describe(&features));
     return (struct feature_table){table, features, groups_choose(table, columns->by, STATE_KEYS),

@@ -30,7 +30,8 @@ struct feature_table {
     atomic_size_t incomplete;
 };
 
-/* Asks for the features and the keys. Ask for columns of other roles before this. */
+/* Asks for the features and the keys. Ask for the control before this; it is bad usage to name it
+ * as a feature. */
 struct feature_table feature_table_choose(struct table *table,
                                           const struct feature_columns *columns);
 void feature_table_read(struct feature_table *samples);

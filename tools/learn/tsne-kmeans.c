@@ -94,6 +94,7 @@ int main(int argc, char **argv) {
     struct clustering_settings *settings = &task.settings;
     struct feature_columns columns = {0};
     struct shard shard = {0};
+    const char *control = NULL;
     const struct option_spec options[] = {
         OPTION_COUNT("clusters", &settings->clusters, 1, 1e5, "Clusters"),
         OPTION_CHOICE("cluster-on", &settings->space, spaces, "What to cluster; rows skips t-SNE"),
@@ -108,6 +109,8 @@ int main(int argc, char **argv) {
         OPTION_CHOICE("metric", &settings->metric, metrics, "Distance"),
         OPTION_COUNT("pca", &settings->components, 0, 1e5,
                      "Keep so many principal axes; 0 keeps all"),
+        OPTION_TEXT("control", &control, "COLS",
+                    "Columns that are no features, such as a temperature that was set"),
         OPTION_SUMMARY(&task.summary, "A row per group"),
         OPTION_SEED(&task.seed),
         FEATURE_OPTIONS(&columns),
@@ -116,6 +119,9 @@ int main(int argc, char **argv) {
     struct table *table = table_open(cli_parse(argc, argv, &about, options));
     settings->wants_silhouette = task.summary;
 
+    const struct list controls = list_split(control, ',');
+    for (size_t k = 0; k < controls.count; k++)
+        table_column(table, controls.items[k], COLUMN_TEXT, "--control");
     task.samples = feature_table_choose(table, &columns);
     if (task.summary)
         put_key_names(output_standard(), &task.samples.groups);
