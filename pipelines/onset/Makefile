@@ -21,11 +21,11 @@ PER_HEAD = 1e-4
 FROM =
 ## Last time to look at. Empty: that of the last link.
 TO =
-## Nodes to watch, the innermost of the whole network.
+## Nodes in each sample: the innermost of the whole network, the outermost, and random ones.
 BIN_SIZE = 10
 ## The clustering. It reads bin time label x1..xK on standard input, and writes bin, label and cluster
 ## for each row.
-CLUSTER = tsne-kmeans {shard}
+CLUSTER = tsne-kmeans -q {shard}
 ## sample or paper, which are the same here.
 SIZE = sample
 
@@ -38,26 +38,48 @@ synthetic = gen-graph --model powerlaw --nodes 3000 --exponent 3 --min-degree 2 
 read = graph-import $(READ) $(call option,time,$(TIME))
 from = $(if $(FROM),$(call option,from,$(FROM)),$(if $(CASES),--from $$(cat @start.txt)))
 imported = $(if $(PREPARE),< $(call input,$(INPUT)) $(PREPARE) | $(read),$(read) $(call input,$(INPUT)))
-percolate = time-percolate $(if $(CASES),--node-times @node-times.tsv) $(from) $(call option,to,$(TO))
+percolate = time-percolate --header $(if $(CASES),--node-times @node-times.tsv) $(from) $(call option,to,$(TO))
 
 links.tsv      = $(if $(INPUT),$(imported),$(synthetic))
 cases.tsv      = $(CLEAN) $(call input,$(CASES))
 start.txt      = $(MLR) --headerless-csv-output sort -f date then head -n 1 then cut -f date @cases.tsv
 node-times.tsv = covid-onset --per-head $(PER_HEAD) --population $(call input,$(POPULATION)) @cases.tsv
 
+sample = onion-sample --size $(BIN_SIZE) --first 1
+confuse = confusion-score -q --with-verdict
+first_rows = $(MLR) head -n 1 -g bin then cut -x -f cut,accuracy,skill,n
+windows = $(MLR) put -q -s bin=$1 -f @windows.mlr $2
+score = $(CLUSTER) | cluster-score
+report = $(MLR) put -q -s regions=$(if $(CASES),1,0) -f @shared.mlr -f
+
 sizes.tsv  = $(percolate) @links.tsv
 events.tsv = $(percolate) -q --summary @links.tsv
-core.tsv   = onion-decompose -q @links.tsv | $(one_graph) | onion-sample --size $(BIN_SIZE) --first 1
-states.tsv = $(percolate) -q --bins @core.tsv @links.tsv
+onion.tsv  = onion-decompose -q --header @links.tsv | $(one_graph)
 
-confusion.tsv = confusion-score @states.tsv
-estimate.tsv  = confusion-score --summary @states.tsv
-windows.tsv   = $(MLR) put -q -f @windows.mlr @states.tsv
-accuracy.tsv  = < @windows.tsv $(CLUSTER) | cluster-score
+core.tsv      = $(sample) @onion.tsv
+states.tsv    = $(percolate) -q --bins @core.tsv @links.tsv
+confusion.tsv = $(confuse) @states.tsv
+estimate.tsv  = $(first_rows) @confusion.tsv
+windows.tsv   = $(call windows,1,@states.tsv)
+accuracy.tsv  = < @windows.tsv $(score)
 
-results.tsv   = $(MLR) put -q -f @results.mlr @events.tsv @estimate.tsv
-finding.txt   = $(MLR) put -q -s size=$(BIN_SIZE) -f @finding.mlr @results.tsv
-curves.svg    = @plot.sh @curves.gp @sizes.tsv @confusion.tsv @results.tsv
-accuracy.svg  = @plot.sh @accuracy.gp @accuracy.tsv @sizes.tsv
+periphery.tsv          = $(MLR) filter '$$degree > 0' then put '$$layer *= -1' @onion.tsv | $(sample)
+random.tsv             = $(sample) --random @onion.tsv
+controls.tsv           = $(MLR) put '$$bin = FILENUM == 1 ? "periphery" : "random"' then cut -f bin,node \
+                         @periphery.tsv @random.tsv
+control-states.tsv     = $(percolate) -q --bins @controls.tsv @links.tsv
+control-confusion.tsv  = $(confuse) @control-states.tsv
+control-estimates.tsv  = $(first_rows) @control-confusion.tsv
+periphery-windows.tsv  = $(call windows,periphery,@control-states.tsv)
+random-windows.tsv     = $(call windows,random,@control-states.tsv)
+periphery-accuracy.tsv = < @periphery-windows.tsv $(score)
+random-accuracy.tsv    = < @random-windows.tsv $(score)
+
+results.tsv  = $(report) @results.mlr @events.tsv @estimate.tsv
+samples.tsv  = $(report) @samples.mlr @events.tsv @estimate.tsv @control-estimates.tsv
+nodes.tsv    = $(MLR) put -q -f @nodes.mlr @core.tsv @controls.tsv
+finding.txt  = $(report) @finding.mlr @events.tsv @sizes.tsv @samples.tsv @nodes.tsv
+curves.svg   = @plot.sh @curves.gp @sizes.tsv @confusion.tsv @control-confusion.tsv @results.tsv @clock.gp
+accuracy.svg = @plot.sh @accuracy.gp @sizes.tsv @accuracy.tsv @periphery-accuracy.tsv @random-accuracy.tsv @clock.gp
 
 include ../rules.mk

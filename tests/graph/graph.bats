@@ -62,6 +62,7 @@ END
     equal "$(onion-sample --size 2 onion | cut -f 1,2 | tail -n +2 | xargs)" "1 b 1 d 2 c 2 a 3 e"
     equal "$(onion-sample --size 2 --full onion | cells bin)" "1 1 2 2"
     equal "$(onion-sample --size 1 --only 2,4:5 --first 4 onion | cells node)" "d a"
+    equal "$(tsv 'node degree' 'a 1' 'b 3' 'c 2' | onion-sample --order degree --size 2 | cells node)" "b c a"
     equal "$(onion-sample --size 1 --spread 2 onion | cells bin)" "1 4"
     equal "$(onion-sample --size 2 --random onion | column node | sort | xargs)" "a b c d e"
 }

@@ -8,16 +8,16 @@ static const struct about about = {
     .purpose = "Cut the nodes into bins, from the innermost onion layer outward.\n\n"
                "Nodes of one layer keep their order. The last bin may be smaller than the others.",
     .input = "node and layer, from onion-decompose.",
-    .output = "bin node layer, with bins numbered from 1.",
+    .output = "bin node layer (or the column of --order), with bins numbered from 1.",
     .example = "gen-graph --model powerlaw | onion-decompose | onion-sample --size 20 --first 2",
     .source = "Mimar and Ghoshal (2021), A sampling-guided unsupervised learning method to capture "
               "percolation in complex networks.",
 };
 
 struct task {
-    const struct column *node, *layer;
+    const struct column *node, *depth;
     struct groups groups;
-    double *minus_layer; /* of each row, so that the innermost sorts first */
+    double *minus_depth; /* of each row, so that the highest sorts first */
     size_t size, first, spread, seed;
     struct sweep only;
     bool random, full;
@@ -47,7 +47,7 @@ static void put_nodes(const void *context, size_t first, size_t end, struct outp
             put_cells(output, ranking->keys);
             put_count(output, bin + 1);
             put_text(output, column_text(task->node, ranking->rows[i]));
-            put_real(output, task->layer->numbers[ranking->rows[i]]);
+            put_real(output, task->depth->numbers[ranking->rows[i]]);
             end_row(output);
         }
     }
@@ -62,7 +62,7 @@ static void sample(void *context, size_t group, struct output *output) {
     if (task->random)
         random_shuffle(&random, rows, count);
     else
-        rows_sort(rows, count, task->minus_layer);
+        rows_sort(rows, count, task->minus_depth);
     const size_t bins =
         (count + (task->full && count > task->size ? 0 : task->size - 1)) / task->size;
     jobs_put_rows(output, count, put_nodes, &(struct ranking){task, keys, rows, bins});
@@ -71,9 +71,11 @@ static void sample(void *context, size_t group, struct output *output) {
 int main(int argc, char **argv) {
     struct task task = {.size = 20, .first = UNSET, .spread = UNSET, .seed = 1};
     const char *by = NULL;
+    const char *order = "layer";
     struct shard shard = {0};
     const struct option_spec options[] = {
         OPTION_COUNT("size", &task.size, 1, 1e9, "Nodes in a bin"),
+        OPTION_TEXT("order", &order, "COL", "Column to deal by, highest first, such as degree"),
         OPTION_COUNT("first", &task.first, 1, 1e9, "Keep only so many bins, from the first"),
         OPTION_SWEEP("only", &task.only, 1, 1e9, "Keep only these bins", .whole = true),
         OPTION_COUNT("spread", &task.spread, 1, 1e9, "Keep only so many bins, evenly spread"),
@@ -86,18 +88,20 @@ int main(int argc, char **argv) {
     struct table *table = table_open(cli_parse(argc, argv, &about, options));
 
     task.node = table_column(table, "node", COLUMN_TEXT, NULL);
-    task.layer = table_column(table, "layer", COLUMN_NUMBER, NULL);
+    task.depth = table_column(table, order, COLUMN_NUMBER, "--order");
     task.groups = groups_choose(table, by, "graph");
     table_read(table);
     groups_form(&task.groups, table);
-    task.minus_layer = cli_allocate(table->rows, sizeof(double));
+    task.minus_depth = cli_allocate(table->rows, sizeof(double));
     for (size_t row = 0; row < table->rows; row++) {
-        task.minus_layer[row] = -task.layer->numbers[row];
-        if (isnan(task.minus_layer[row]))
-            table_fail(table, row, task.layer, "the layer is missing");
+        task.minus_depth[row] = -task.depth->numbers[row];
+        if (isnan(task.minus_depth[row]))
+            table_fail(table, row, task.depth, "the value is missing");
     }
     put_key_names(output_standard(), &task.groups);
-    put_header("bin,node,layer");
+    put_names(output_standard(), "bin,node");
+    put_text(output_standard(), order);
+    end_row(output_standard());
     jobs_run_shard(shard, task.groups.count, sample, &task);
     return output_finish();
 }
