@@ -18,6 +18,8 @@ void fuzz(const char *path, const char *text, size_t size) {
     fclose(file);
     const struct series_table table =
         series_table_read(table_open(path), &(struct series_columns){0});
+    if (strcmp(table.names[0], "cases") != 0) /* the text made a header of its own */
+        return;
     size_t observed = 0;
     for (size_t row = 0; table.groups.count == 1 && row < table.items->length; row++) {
         const double time = series_time(table.items, row);

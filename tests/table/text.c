@@ -71,7 +71,30 @@ static void dates_agree_with_libc(struct random *random) {
     }
     CHECK(!date_is("1900-02-29") && !date_is("2020-04-31") && !date_is("2020-13-01"));
     CHECK(!date_is("2020-00-01") && !date_is("2020-01-00") && !date_is("0000-01-01"));
-    CHECK(!date_is("2021-02-29") && !date_is("2020-03") && !date_is("2020-03-01x"));
+    CHECK(!date_is("2021-02-29") && !date_is("2020-13") && !date_is("2020-03-01x"));
+}
+
+/* %G-W%V is ISO's week. The MMWR's is that of the Wednesday, counted from its year's first. */
+static void weeks_and_months_agree_with_libc(struct random *random) {
+    for (int round = 0; round < 5000; round++) {
+        const int32_t day = (int32_t)random_below(random, 80000) - 40000;
+        const struct tm time = *gmtime(&(time_t){(time_t)day * 86400});
+        const struct tm wednesday = *gmtime(&(time_t){(time_t)(day + 3 - time.tm_wday) * 86400});
+        char texts[3][32];
+        strftime(texts[0], sizeof *texts, "%G-W%V", &time);
+        snprintf(texts[1], sizeof *texts, "%d%02d", 1900 + wednesday.tm_year,
+                 wednesday.tm_yday / 7 + 1);
+        strftime(texts[2], sizeof *texts, "%b %Y", &time);
+        const int32_t expected[] = {day + (7 - time.tm_wday) % 7, day + 6 - time.tm_wday,
+                                    day + 1 - time.tm_mday};
+        const struct date_hints hints[] = {{0}, {DATE_WEEKS, WEEKS_MMWR}, {0}};
+        for (size_t i = 0; i < 3; i++) {
+            int32_t parsed;
+            size_t culprit;
+            CHECK(!date_parse_hinted(&(const char *){texts[i]}, 1, hints[i], &parsed, &culprit));
+            CHECK(parsed == expected[i]);
+        }
+    }
 }
 
 static void labels_keep_their_ids(void) {
@@ -112,6 +135,7 @@ int main(void) {
     numbers_agree_with_libc(&random);
     only_numbers_are_numbers();
     dates_agree_with_libc(&random);
+    weeks_and_months_agree_with_libc(&random);
     labels_keep_their_ids();
     labels_agree_with_a_search(&random);
 }
