@@ -104,6 +104,9 @@ csv() {
     equal "$(cleaned --incident input)" 32
     csv date,age,sex,cases 2023-03-01,{'All ages,F,4','All ages,M,5','0-17,Both,2','18+,Both,7'}
     equal "$(cleaned --incident input)" 9
+    # Bands that change, in a file that leaves out its zeros.
+    csv date,age,cases 2023-03-01,0-17,2 2023-03-03,{'0-4,1','5-17,3'}
+    equal "$(cleaned --incident input)" "2 0 4"
     # Men and women may be equally many.
     csv date,sex,cases 2023-03-0{1,2},{'F,500','M,502','U,1'}
     equal "$(cleaned --incident input)" "1003 1003"
@@ -134,6 +137,10 @@ csv() {
     equal "$(covid-clean --wide --cumulative --total T "$COUNTS/wide-second-date.csv" |
         where region T | cells cases)" "30 30"
     equal "$(covid-clean --cumulative "$COUNTS/wide-province.csv" | tail -n +2 | cut -f 1,3 | xargs)" "Aland 2 Bland 4"
+    csv date,A,B 2023-03-0{1\,9\,X,2\,8\,X,3\,9\,7}
+    equal "$(cleaned --wide input)" "9 8 9 7"
+    csv ',Jan 2023,Feb 2023' A,5,3 Total,5,3
+    equal "$(covid-clean input | cells region)" "A A Total Total"
     csv location,date,total_cases,new_cases {A,B,'"World excl. China, South Korea, Japan and Singapore"'},2020-03-01,9,3
     equal "$(covid-clean --total T input | where region T | cells cases)" 6
 }
@@ -157,6 +164,7 @@ csv() {
         States,Ohio,{'2023,52,X,6.125,X,70,900','2024,1,X,X,X,X,X','2024,2,X,7.375,X,80,900'}
     equal "$(covid-clean input | tail -n +2 | xargs)" "Ohio 2023-12-30 70 Ohio 2024-01-06 NA Ohio 2024-01-13 80"
     equal "$(cleaned --value '%UNWEIGHTED ILI' input)" "6.125 NA 7.375"
+    equal "$(sed s/States,Ohio/National,X/ input | covid-clean | column region | uniq)" National
     csv weekendingdate,jurisdiction,totalconfc19newadm,totalconfflunewadm \
         2024-11-09T00:00:00.000,{'AK,1,2','AL,3,4','Region 4,3,4','USA,4,6'}
     refuses 1 "--value 'totalconfflunewadm'" covid-clean input

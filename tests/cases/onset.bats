@@ -11,3 +11,10 @@ load ../helpers
     equal "$(covid-onset --incident --population people.tsv totals.tsv | column time)" "$passing"
     equal "$(head -n 60 totals.tsv | covid-onset --population people.tsv | column time)" "$passing"
 }
+
+@test "a missing count adds nothing, with a note" {
+    tsv 'region population' 'A 1e5' >people.tsv
+    tsv 'region time cases' 'A 1 6' 'A 3 2' 'A 4 5' >input
+    equal "$(covid-onset --population people.tsv input 2>notes | column time)" 4
+    grep -q "1 missing count adds nothing" notes
+}

@@ -4,6 +4,7 @@
 #include "schema/roles.h"
 #include "schema/time_axis.h"
 #include "table/date.h"
+#include "table/number.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -33,6 +34,14 @@ static bool is_mark(const char *cell, size_t size) {
            has_word(
                text,
                "suppressed,masked,redacted,withheld,censored,unknown,null,none,not,less,fewer");
+}
+
+/* Most counts of a small region may be suppressed. */
+static bool holds_counts(const struct table *table, size_t field) {
+    bool counts = table_is_numeric(table, field);
+    for (size_t row = 0; row < table_peek_rows(table) && !counts; row++)
+        counts = number_is(table_peek(table, row, field), true);
+    return counts && !table_holds_dates(table, field) && !list_has("age,sex", table->names[field]);
 }
 
 /* A rate such as 1.234 is no thousand. */
@@ -250,8 +259,7 @@ static void read_by_row(struct case_rows *rows, struct case_file *file, bool all
         *values = ask_counts(table, table_find(table, names->value));
     for (size_t field = 0; field < table->width && names->wide; field++)
         if (!roles_is_row_index(table->names[field]) && !table_is_taken(table, field) &&
-            !list_has(TIME_NAMES, table->names[field]) && table_is_numeric(table, field) &&
-            !table_holds_dates(table, field))
+            !list_has(TIME_NAMES, table->names[field]) && holds_counts(table, field))
             values[width++] = ask_counts(table, table_find(table, table->names[field]));
     if (width == 0)
         table_fail_header(table, "--wide found no column of counts");

@@ -126,7 +126,13 @@ static void adopt(const struct table *table, const struct known *candidate,
     layout->mmwr = candidate->traits & MMWR_WEEKS;
     columns->value = value;
     columns->date = columns->date ? columns->date : candidate->date;
-    columns->region = columns->region ? columns->region : candidate->region;
+    /* The nation's REGION is X in ILINet, and its REGION TYPE is National. */
+    const size_t region = table_find(table, candidate->region);
+    const bool national = region != NO_FIELD && strcmp(table_peek(table, 0, region), "X") == 0 &&
+                          list_has(candidate->also, "REGION TYPE");
+    columns->region = columns->region ? columns->region
+                      : national      ? candidate->also
+                                      : candidate->region;
     columns->kind = columns->kind ? columns->kind : kind;
 }
 

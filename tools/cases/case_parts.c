@@ -157,7 +157,8 @@ static void swap_parts(struct case_part *a, struct case_part *b) {
 }
 
 /* Drops each part that lies within another, and returns how many are left. Dates for which the
- * outer one has no row get the sum of the inner ones, since bands of ages change over the years. */
+ * outer one has no row, or a 0, get the sum of the inner ones, since bands of ages change over the
+ * years. */
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the ranges nest
 static size_t absorb_inner_parts(struct join *join, struct case_part *parts, size_t count) {
     for (size_t outer = 0; outer < count; outer++) {
@@ -185,7 +186,8 @@ static size_t absorb_inner_parts(struct join *join, struct case_part *parts, siz
         sum_parts(join, inner, left);
         struct series *own = &parts[outer].counts;
         for (size_t row = 0; row < own->length && adds_up; row++)
-            if (own->values[row] == COUNT_ABSENT)
+            if (own->values[row] == COUNT_ABSENT ||
+                (own->values[row] == 0 && inner->counts.values[row] > 0))
                 own->values[row] = inner->counts.values[row];
         free(inner->counts.values);
     }

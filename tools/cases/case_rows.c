@@ -60,7 +60,10 @@ static bool may_be_stratum(const struct table *table, size_t field) {
 void case_rows_ask(struct case_rows *rows, const char *region, const char *where,
                    const char *strata, bool may_have_strata) {
     struct table *table = rows->table;
-    const struct list regions = list_split(region, ',');
+    /* R and pandas leave the heading of the rows' names blank. */
+    const struct list regions = region && !*region
+                                    ? (struct list){1, (char *[]){cli_format("%s", region)}}
+                                    : list_split(region, ',');
     const struct list given = list_split(strata, ',');
     rows->groups.keys =
         cli_allocate(regions.count + given.count + table->width, sizeof(struct column *));

@@ -50,6 +50,16 @@ static double *read_populations(const char *path, const struct series_table *ser
     return populations;
 }
 
+static void note_missing(const struct series_table *series) {
+    size_t missing = 0;
+    for (size_t group = 0; group < series->groups.count; group++)
+        for (size_t row = 0; row < series->items[group].length; row++)
+            missing += isnan(series->items[group].values[row]) != 0;
+    if (missing > 0)
+        cli_note("%zu missing count%s nothing to the totals, so an onset may be late", missing,
+                 missing == 1 ? " adds" : "s add");
+}
+
 int main(int argc, char **argv) {
     struct series_columns columns = {0};
     const char *population_path = NULL;
@@ -77,6 +87,7 @@ int main(int argc, char **argv) {
         table_fail_header(task.series.table, "name the one column of regions with --by");
     task.zero = day_zero ? time_option("day-zero", day_zero, task.series.clock.is_date) : 0;
     task.populations = read_populations(population_path, &task.series);
+    note_missing(&task.series);
     task.as_date = task.series.clock.is_date && !day_zero;
 
     put_header("node,time");
