@@ -1,4 +1,6 @@
 #include "../check.h"
+#include "epidemic/mixed.h"
+#include "epidemic/sir_filter.h"
 #include "epidemic/sir_fit.h"
 #include "num/random.h"
 
@@ -64,14 +66,24 @@ static void series_agree_with_runge_kutta(struct random *random) {
 
 enum { ROWS = 60 };
 
+static struct sir_data data_of(const struct sir_row *rows, size_t length, double population) {
+    return (struct sir_data){.length = length,
+                             .rows = rows,
+                             .population = population,
+                             .from = -INFINITY,
+                             .start_time = NAN,
+                             .start_infected = NAN,
+                             .gamma = NAN,
+                             .reporting = 1};
+}
+
 /* A whole outbreak at uneven times, seen through the columns in `mask`. */
 static void observe(struct sir_model model, unsigned mask, struct random *random,
                     struct sir_row *rows, struct sir_data *data) {
     const double span =
         2 * log(model.population / 5) / (model.beta - model.gamma) + 3 / model.gamma;
     const double step = fmin(span / ROWS, 0.6 / model.gamma);
-    *data =
-        (struct sir_data){ROWS, rows, {0}, model.population, -INFINITY, NAN, NAN, false, NAN, 1};
+    *data = data_of(rows, ROWS, model.population);
     struct sir_solver solver;
     sir_start(&solver, model, (struct sir_state){model.population - 5, 5, 0, 0});
     double cases = NAN;
@@ -130,6 +142,46 @@ static void standard_errors_are_calibrated(struct random *random) {
         CHECK_NEAR(squares[k] / 300, 1, 0.3);
 }
 
+/* From exact counts, the filter's band for the next row has the mean and the deviation of simulated
+ * outbreaks. 1,000 of them give those to 0.03 deviations and 2.2%. */
+static void the_filter_predicts_simulations(struct random *random) {
+    enum { RUNS = 1000 };
+    const struct sir_model model = {random_between(random, 0.5, 4), 1, 1500};
+    const struct sir_state start = {1000, round(random_between(random, 100, 400)), 0, 0};
+    const struct sir_row rows[] = {
+        {.time = 0, .since = -1, .counts = {1000, start.infected, 500 - start.infected, NAN}},
+        {.time = 0.8, .since = 0, .counts = {NAN, NAN, NAN, NAN}}};
+    const struct sir_data data = data_of(rows, 2, model.population);
+    struct sir_problem problem;
+    CHECK(sir_problem_create(&data, &problem) == STATUS_OK);
+    const struct sir_filter filter = {
+        .problem = &problem, .starts_from_row = true, .person = 1, .pace = 10};
+    const struct sir_point point = {{[SIR_R0] = log(model.beta),
+                                     [SIR_POPULATION] = log(model.population),
+                                     [SIR_NOISE_LINEAR] = -50,
+                                     [SIR_NOISE_SQUARE] = -50}};
+    struct sir_band bands[2][SIR_COLUMNS];
+    sir_filter_bands(&filter, point, bands);
+    double sums[SIR_COLUMNS][2] = {0};
+    for (int run = 0; run < RUNS; run++) {
+        struct sir_state end = start;
+        mixed_advance(model, 0.8, random, &end);
+        const double counts[] = {end.susceptible, end.infected,
+                                 1500 - end.susceptible - end.infected, end.cases};
+        for (size_t k = 0; k < SIR_COLUMNS; k++) {
+            const struct sir_band *band = &bands[1][k];
+            const double score = 1.96 * (counts[k] - band->mean) / (band->high - band->mean);
+            sums[k][0] += score / RUNS;
+            sums[k][1] += score * score / RUNS;
+        }
+    }
+    for (size_t k = 0; k < SIR_COLUMNS; k++) {
+        CHECK_NEAR(sums[k][0], 0, 0.15);
+        CHECK_NEAR(sqrt(sums[k][1]), 1, 0.1);
+    }
+    sir_problem_free(&problem);
+}
+
 int main(void) {
     struct random random = random_stream(1, "test", "", 0);
     descent_gives_the_problem_sets_values();
@@ -138,4 +190,6 @@ int main(void) {
     for (unsigned i = 0; i < 300; i++)
         fits_recover_the_rates(&random, 1 + i % 15);
     standard_errors_are_calibrated(&random);
+    for (int i = 0; i < 5; i++)
+        the_filter_predicts_simulations(&random);
 }
