@@ -98,8 +98,8 @@ VECTORIZED static void observe(struct lanes *lanes, size_t column, double count,
     clamp(&mean, &none, &values[SIR_POPULATION]);
     const four_doubles own = share * (h[E] * with[E] + h[I] * with[I] + h[C] * with[C]);
     const four_doubles variance =
-        own + person * (LEAST_NOISE * person + values[SIR_NOISE_LINEAR] * mean) +
-        values[SIR_NOISE_SQUARE] * (mean * mean + own);
+        own + person * (LEAST_NOISE * person + values[SIR_NOISE_LINEAR + column] * mean) +
+        values[SIR_NOISE_SQUARE + column] * (mean * mean + own);
     *(four_doubles *)prediction->mean = mean;
     *(four_doubles *)prediction->variance = variance;
     if (isnan(count))
@@ -116,8 +116,10 @@ VECTORIZED static void observe(struct lanes *lanes, size_t column, double count,
     clamp(&x[E], &none, &most);
 }
 
-static double count_noise(const double *values, double person, double count) {
-    return count * (values[SIR_NOISE_LINEAR] * person + values[SIR_NOISE_SQUARE] * count) /
+static double count_noise(const double *values, double person, size_t column, double count) {
+    return count *
+           (values[SIR_NOISE_LINEAR + column] * person +
+            values[SIR_NOISE_SQUARE + column] * count) /
            (values[SIR_REPORTING] * values[SIR_REPORTING]);
 }
 
@@ -132,19 +134,21 @@ static void start_lane(const struct sir_filter *filter, struct sir_point point, 
     const double share = values[SIR_REPORTING];
     const double seen =
         filter->starts_from_row ? problem->fixed.infected : values[SIR_INITIAL] * share;
-    const double doubt = filter->starts_from_row ? count_noise(values, filter->person, seen)
+    const double doubt = filter->starts_from_row
+                             ? count_noise(values, filter->person, SIR_INFECTED, seen)
                          : isnan(problem->fixed.infected) ? values[SIR_INITIAL] * lanes->person
                                                           : 0;
     const bool has_recovered = !isnan(problem->removed + row->counts[SIR_RECOVERED]);
     const double ever = has_recovered ? seen + fmax(row->counts[SIR_RECOVERED], 0)
                                       : sir_problem_ever_infected(problem, values[SIR_GAMMA], seen);
-    const double source = row->counts[has_recovered ? SIR_RECOVERED : SIR_SUSCEPTIBLE];
+    const size_t source = has_recovered ? SIR_RECOVERED : SIR_SUSCEPTIBLE;
     lanes->state[E][lane] = fmin(ever / share, values[SIR_POPULATION]);
     lanes->state[I][lane] = seen / share;
     lanes->state[EI][lane] = lanes->state[II][lane] = doubt;
     lanes->state[EE][lane] =
-        doubt +
-        (isnan(problem->removed) ? 0 : count_noise(values, filter->person, fmax(source, 0)));
+        doubt + (isnan(problem->removed)
+                     ? 0
+                     : count_noise(values, filter->person, source, fmax(row->counts[source], 0)));
 }
 
 static void advance_to_row(const struct sir_filter *filter, size_t index, struct lanes *lanes) {

@@ -15,9 +15,9 @@ enum sir_unknown {
     SIR_REPORTING,  /* the share of the cases that is counted */
     SIR_POPULATION, /* N */
     SIR_DEPLETION, /* d, in S / (S + d E) for S / N: above 1 if the best connected fall ill first */
-    SIR_NOISE_LINEAR, /* a */
-    SIR_NOISE_SQUARE, /* b */
-    SIR_UNKNOWNS
+    SIR_NOISE_LINEAR,                                  /* a, for each column */
+    SIR_NOISE_SQUARE = SIR_NOISE_LINEAR + SIR_COLUMNS, /* b, likewise */
+    SIR_UNKNOWNS = SIR_NOISE_SQUARE + SIR_COLUMNS
 };
 
 struct sir_point {

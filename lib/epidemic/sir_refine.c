@@ -93,7 +93,7 @@ static struct sir_estimate choose_unknowns(struct sir_likelihood *likelihood,
     const double people = data->population;
     const double person = likelihood->filter.person;
     const bool fits_initial = isnan(problem->fixed.infected);
-    const struct {
+    struct range {
         bool is_free;
         double start, low, high;
     } unknowns[SIR_UNKNOWNS] = {
@@ -102,9 +102,15 @@ static struct sir_estimate choose_unknowns(struct sir_likelihood *likelihood,
         [SIR_INITIAL] = {fits_initial, start.infected / start.reporting, person / 2, people},
         [SIR_REPORTING] = {isnan(data->reporting), start.reporting, 1e-9, 1},
         [SIR_POPULATION] = {data->fit_population, people, people / 2, people * 2},
-        [SIR_DEPLETION] = {false, 1, 0.05, 1e3},
-        [SIR_NOISE_LINEAR] = {true, 1, 1e-3 * person / people, 1e9},
-        [SIR_NOISE_SQUARE] = {true, 0.01, 1e-3 * pow(person / people, 2), 100}};
+        [SIR_DEPLETION] = {false, 1, 0.05, 1e3}};
+    /* A column that is not scored gets no noise. */
+    for (size_t k = 0; k < SIR_COLUMNS; k++) {
+        const bool scored = likelihood->filter.scores[k];
+        const double least = 1e-3 * person / people;
+        unknowns[SIR_NOISE_LINEAR + k] = (struct range){scored, scored ? 1 : least, least, 1e9};
+        unknowns[SIR_NOISE_SQUARE + k] =
+            (struct range){scored, scored ? 0.01 : least * least, least * least, 100};
+    }
     struct sir_estimate estimate = {0};
     for (size_t k = 0; k < SIR_UNKNOWNS; k++) {
         const double bounded = fmin(fmax(unknowns[k].start, unknowns[k].low), unknowns[k].high);
@@ -190,7 +196,13 @@ static double critical_rise(const struct sir_likelihood *likelihood,
     for (size_t k = SIR_NOISE_LINEAR; k < SIR_UNKNOWNS; k++)
         for (size_t j = SIR_NOISE_LINEAR; j < SIR_UNKNOWNS; j++)
             information += best->information[k][j];
-    const double measured = fmin(sqrt(2 * information / counts) + 1 / freedom, 1);
+    const double noise_share = sqrt(2 * information / counts);
+    double columns = 0; /* each measures its own noise */
+    for (size_t k = 0; k < SIR_COLUMNS; k++)
+        columns += likelihood->filter.scores[k];
+    counts /= columns;
+    freedom = fmax(freedom / columns, 1);
+    const double measured = fmin(noise_share + 1 / freedom, 1);
     const double regression = counts * log1p(pow(gsl_cdf_tdist_Pinv(0.975, freedom), 2) / freedom);
     return USUAL_RISE + measured * (regression - USUAL_RISE);
 }

@@ -156,10 +156,10 @@ static void the_filter_predicts_simulations(struct random *random) {
     CHECK(sir_problem_create(&data, &problem) == STATUS_OK);
     const struct sir_filter filter = {
         .problem = &problem, .starts_from_row = true, .person = 1, .pace = 10};
-    const struct sir_point point = {{[SIR_R0] = log(model.beta),
-                                     [SIR_POPULATION] = log(model.population),
-                                     [SIR_NOISE_LINEAR] = -50,
-                                     [SIR_NOISE_SQUARE] = -50}};
+    struct sir_point point = {
+        {[SIR_R0] = log(model.beta), [SIR_POPULATION] = log(model.population)}};
+    for (size_t k = SIR_NOISE_LINEAR; k < SIR_UNKNOWNS; k++)
+        point.logs[k] = -50;
     struct sir_band bands[2][SIR_COLUMNS];
     sir_filter_bands(&filter, point, bands);
     double sums[SIR_COLUMNS][2] = {0};

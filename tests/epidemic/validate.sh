@@ -53,7 +53,11 @@ for view in 'S, I and R' I 'I with gamma' 'new with gamma'; do
 done
 share "sir-fit: a false misfit" 0 0.05 "$misfit" <fits.tsv
 
-gen-outbreak --population 5000 --noise negative-binomial --runs "$runs" --seed 101 >counts.tsv
+same=(gen-outbreak --population 5000 --runs "$runs" --seed 101)
+paste <("${same[@]}" | cut -f 1-3) <("${same[@]}" --noise negative-binomial | cut -f 4) >counts.tsv
+fits 2 mixed --population 5000 | share "sir-fit: the interval holds R0, S exact and I noisy" 0.9 0.99 "$holds" "$ok"
+
+"${same[@]}" --noise negative-binomial >counts.tsv
 # shellcheck disable=SC2016
 sir-fit -q --infected I --population 5000 --emit curve counts.tsv |
     share "sir-fit: the band holds a count, where it expects 5 or more" 0.9 0.99 '$5 <= $3 && $3 <= $6' \
