@@ -8,30 +8,30 @@
 
 enum status timeline_create(const struct edges *edges, const double *times,
                             struct timeline *timeline) {
-    *timeline = (struct timeline){edges, large_calloc(edges->count, sizeof(uint32_t)),
-                                  large_calloc(edges->count, sizeof(double)), 0};
-    if (!timeline->order || !timeline->times)
+    *timeline = (struct timeline){edges, times, large_calloc(edges->count, sizeof(uint32_t)), 0};
+    if (!timeline->order)
         return STATUS_NO_MEMORY;
     for (uint32_t edge = 0; edge < edges->count; edge++)
         if (!isnan(times[edge]))
             timeline->order[timeline->count++] = edge;
-    const enum status status = sort_by_value(timeline->order, timeline->count, times);
-    for (size_t i = 0; i < timeline->count; i++)
-        timeline->times[i] = times[timeline->order[i]];
-    return status;
+    return sort_by_value(timeline->order, timeline->count, times);
 }
 
 void timeline_free(struct timeline *timeline) {
     free(timeline->order);
-    free(timeline->times);
 }
 
-/* Adds the edges up to a time, from `next` on, and returns the first that is later. */
-static size_t advance(const struct timeline *timeline, struct percolation *percolation, size_t next,
-                      double time) {
-    for (; next < timeline->count && timeline->times[next] <= time; next++)
-        percolation_add(percolation, timeline->edges, timeline->order, next, timeline->count);
-    return next;
+/* How many edges have appeared by a time, given that `known` have. Each look at a time misses the
+ * cache, so it strides ahead and then closes in. */
+static size_t count_until(const struct timeline *timeline, size_t known, double time) {
+    bool rising = true;
+    for (size_t stride = 1; stride > 0; stride = rising ? 2 * stride : stride / 2)
+        if (known + stride <= timeline->count &&
+            timeline_time(timeline, known + stride - 1) <= time)
+            known += stride;
+        else
+            rising = false;
+    return known;
 }
 
 enum status timeline_follow(const struct timeline *timeline, const double *checkpoints,
@@ -40,7 +40,8 @@ enum status timeline_follow(const struct timeline *timeline, const double *check
     struct percolation percolation;
     const enum status status = percolation_create(timeline->edges->nodes, &percolation);
     for (size_t step = 0, next = 0; step < steps && status == STATUS_OK; step++) {
-        next = advance(timeline, &percolation, next, checkpoints[step]);
+        for (const size_t end = count_until(timeline, next, checkpoints[step]); next < end; next++)
+            percolation_add(&percolation, timeline->edges, timeline->order, next, timeline->count);
         if (sizes)
             sizes[step] = percolation_sizes(percolation.nodes, percolation.giant,
                                             percolation.second, (double)percolation.squares);
@@ -108,7 +109,8 @@ static void trace(const struct timeline *timeline, size_t count, double share,
          now = next) {
         const uint32_t giant_before = giant;
         struct ancestor absorbed = {0};
-        for (; next < count && timeline->times[next] == timeline->times[now]; next++) {
+        for (const size_t end = count_until(timeline, now, timeline_time(timeline, now));
+             next < end; next++) {
             const uint32_t roots[] = {clusters_root(links, edges->source[timeline->order[next]]),
                                       clusters_root(links, edges->target[timeline->order[next]])};
             if (roots[0] == roots[1])
@@ -127,21 +129,20 @@ static void trace(const struct timeline *timeline, size_t count, double share,
             peak = settled ? peak : absorbed;
         }
         if (isnan(events->onset) && largest > 1 && largest >= share * edges->nodes - 1e-9)
-            events->onset = timeline->times[now];
+            events->onset = timeline_time(timeline, now);
     }
-    events->threshold = peak.size > 1 ? timeline->times[peak.edge] : NAN;
+    events->threshold = peak.size > 1 ? timeline_time(timeline, peak.edge) : NAN;
 }
 
 enum status timeline_find_events(const struct timeline *timeline, double share, double until,
                                  struct timeline_events *events) {
     const struct edges *edges = timeline->edges;
-    const uint32_t *order = timeline->order;
     struct edges appeared;
     struct graph graph = {0};
     enum status status = edges_create(edges->nodes, timeline->count, &appeared);
-    for (size_t i = 0; status == STATUS_OK && i < timeline->count && timeline->times[i] <= until;
-         i++)
-        edges_add(&appeared, edges->source[order[i]], edges->target[order[i]]);
+    for (size_t i = 0; status == STATUS_OK && i < edges->count; i++)
+        if (timeline->times[i] <= until)
+            edges_add(&appeared, edges->source[i], edges->target[i]);
     const size_t count = appeared.count;
     if (status == STATUS_OK)
         status = graph_build(&appeared, GRAPH_UNDIRECTED, &graph, NULL);

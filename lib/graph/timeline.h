@@ -5,12 +5,17 @@
 
 struct timeline {
     const struct edges *edges;
-    uint32_t *order; /* the edges that ever appear, by time */
-    double *times;   /* in that order */
+    const double *times; /* of each edge */
+    uint32_t *order;     /* the edges that ever appear, by time */
     size_t count;
 };
 
-/* From a time for each edge; one with NaN never appears. The timeline points to the edges. */
+/* The time of the edge that appears after `place` others. */
+static inline double timeline_time(const struct timeline *timeline, size_t place) {
+    return timeline->times[timeline->order[place]];
+}
+
+/* From a time for each edge; one with NaN never appears. The timeline points to both. */
 enum status timeline_create(const struct edges *edges, const double *times,
                             struct timeline *timeline);
 void timeline_free(struct timeline *timeline);

@@ -3,10 +3,11 @@
 
 #include "num/large.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FEW = 24, WIDEST_DIGIT = 11 };
+enum { FEW = 24, WIDEST_DIGIT = 11, MOST_COUNTED = 1 << 14 };
 
 struct __attribute__((packed)) entry {
     uint64_t key;
@@ -58,11 +59,35 @@ static void sort_roughly(struct entry *entries, struct entry *spare, size_t coun
             sort_roughly(entries + first, spare, ends[digit] - first);
 }
 
+/* Days, layers and the like need only be counted. False if the values are not whole steps, up to
+ * MOST_COUNTED, from the first, or if memory is short. */
+static bool sort_by_counting(uint32_t *items, size_t count, const double *values) {
+    const double lowest = values[items[0]] - MOST_COUNTED;
+    uint16_t *keys = malloc(count * sizeof *keys);
+    uint32_t *unsorted = large_calloc(count + 2 * (size_t)MOST_COUNTED + 1, sizeof *unsorted);
+    bool fits = keys && unsorted;
+    uint32_t *starts = fits ? unsorted + count : NULL;
+    for (size_t i = 0; i < count && fits; i++) {
+        const double key = values[items[i]] - lowest;
+        keys[i] = key >= 0 && key < 2 * MOST_COUNTED ? (uint16_t)key : 0;
+        fits = lowest + keys[i] == values[items[i]];
+        unsorted[i] = items[i];
+        starts[keys[i] + 1]++;
+    }
+    for (size_t key = 1; key < 2 * (size_t)MOST_COUNTED && fits; key++)
+        starts[key] += starts[key - 1];
+    for (size_t i = 0; i < count && fits; i++)
+        items[starts[keys[i]]++] = unsorted[i];
+    free(keys);
+    free(unsorted);
+    return fits;
+}
+
 enum status sort_by_value(uint32_t *items, size_t count, const double *values) {
     size_t ordered = 1;
     while (ordered < count && values[items[ordered - 1]] <= values[items[ordered]])
         ordered++;
-    if (ordered >= count)
+    if (ordered >= count || (count > MOST_COUNTED && sort_by_counting(items, count, values)))
         return STATUS_OK;
     struct entry *entries = large_calloc(2 * count, sizeof *entries);
     if (!entries)

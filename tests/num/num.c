@@ -103,9 +103,9 @@ static void ridge_finds_the_noise(struct random *random, size_t features, double
 }
 
 static void sorting_is_stable(struct random *random, size_t count, int kind) {
-    static double values[5000];
-    static uint32_t items[5000];
-    static uint32_t place_of[5000];
+    static double values[20000];
+    static uint32_t items[20000];
+    static uint32_t place_of[20000];
     for (uint32_t i = 0; i < count; i++) {
         const double normal = random_normal(random);
         const double kinds[] = {normal, round(normal), exp(300 * normal), 1 + 1e-15 * normal,
@@ -167,7 +167,7 @@ int main(void) {
     streams_have_their_moments(&random);
     tanh_is_accurate(&random);
     quantiles_agree_with_sorting(&random);
-    for (size_t count = 0; count < 5000; count += 1 + count / 2)
+    for (size_t count = 0; count < 20000; count += 1 + count / 2)
         for (int kind = 0; kind < 5; kind++)
             sorting_is_stable(&random, count, kind);
     newcomers_find_their_places(&random);

@@ -15,7 +15,7 @@ static const struct about about = {
 };
 
 struct task {
-    const struct column *node, *depth;
+    const struct column *node;
     struct groups groups;
     double *minus_depth; /* of each row, so that the highest sorts first */
     size_t size, first, spread, seed;
@@ -38,19 +38,33 @@ struct ranking {
     size_t bins;
 };
 
+/* Rows in a run share their bin and mostly their depth, so those cells are formatted once. */
 static void put_nodes(const void *context, size_t first, size_t end, struct output *output) {
     const struct ranking *ranking = context;
     const struct task *task = ranking->task;
+    struct output before = {0};
+    struct output after = {0};
+    double depth = NAN;
     for (size_t bin = first / task->size, i = first; i < end; i = ++bin * task->size) {
-        const bool wanted = bin < ranking->bins && is_wanted(task, bin, ranking->bins);
-        for (; wanted && i < end && i < (bin + 1) * task->size; i++) {
-            put_cells(output, ranking->keys);
-            put_count(output, bin + 1);
+        if (bin >= ranking->bins || !is_wanted(task, bin, ranking->bins))
+            continue;
+        before.buffer.size = 0;
+        put_cells(&before, ranking->keys);
+        put_count(&before, bin + 1);
+        for (; i < end && i < (bin + 1) * task->size; i++) {
+            if (-task->minus_depth[ranking->rows[i]] != depth) {
+                depth = -task->minus_depth[ranking->rows[i]];
+                after.buffer.size = 0;
+                put_real(&after, depth);
+            }
+            buffer_append(&output->buffer, before.buffer.bytes, before.buffer.size);
             put_text(output, column_text(task->node, ranking->rows[i]));
-            put_real(output, task->depth->numbers[ranking->rows[i]]);
+            buffer_append(&output->buffer, after.buffer.bytes, after.buffer.size);
             end_row(output);
         }
     }
+    free(before.buffer.bytes);
+    free(after.buffer.bytes);
 }
 
 static void sample(void *context, size_t group, struct output *output) {
@@ -88,15 +102,15 @@ int main(int argc, char **argv) {
     struct table *table = table_open(cli_parse(argc, argv, &about, options));
 
     task.node = table_column(table, "node", COLUMN_TEXT, NULL);
-    task.depth = table_column(table, order, COLUMN_NUMBER, "--order");
+    const struct column *depth = table_column(table, order, COLUMN_NUMBER, "--order");
     task.groups = groups_choose(table, by, "graph");
     table_read(table);
     groups_form(&task.groups, table);
-    task.minus_depth = cli_allocate(table->rows, sizeof(double));
+    task.minus_depth = depth->numbers;
     for (size_t row = 0; row < table->rows; row++) {
-        task.minus_depth[row] = -task.depth->numbers[row];
+        task.minus_depth[row] = -depth->numbers[row];
         if (isnan(task.minus_depth[row]))
-            table_fail(table, row, task.depth, "the value is missing");
+            table_fail(table, row, depth, "the value is missing");
     }
     put_key_names(output_standard(), &task.groups);
     put_names(output_standard(), "bin,node");

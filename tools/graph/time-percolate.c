@@ -41,13 +41,13 @@ struct task {
 
 /* By default from the first edge to the last, in whole steps if the times are whole. */
 static struct control choose_times(const struct task *task, const struct timeline *timeline) {
-    const double first = timeline->count ? timeline->times[0] : NAN;
-    const double last = timeline->count ? timeline->times[timeline->count - 1] : NAN;
+    const double first = timeline->count ? timeline_time(timeline, 0) : NAN;
+    const double last = timeline->count ? timeline_time(timeline, timeline->count - 1) : NAN;
     const double from = isnan(task->from) ? fmin(first, task->to) : task->from;
     double to = isnan(task->to) ? fmax(last, from) : task->to;
     bool whole = from == floor(from);
-    for (size_t i = 0; i < timeline->count; i++)
-        whole = whole && timeline->times[i] == floor(timeline->times[i]);
+    for (size_t i = 0; i < timeline->edges->count && whole; i++)
+        whole = !(timeline->times[i] > floor(timeline->times[i]));
     double every = task->every;
     if (isnan(every) && task->steps == UNSET && whole)
         every = fmax(1, ceil((to - from) / MOST_WHOLE_STEPS));
@@ -112,18 +112,20 @@ static void write_steps(const struct task *task, size_t group, const struct time
 static void percolate(void *context, size_t group, struct output *output) {
     struct task *task = context;
     const struct network *network = &task->edges->networks[group];
-    double *times = task->nodes.table
-                        ? node_table_edge_times(&task->nodes, task->time, task->edges, group)
-                        : network_numbers(network, task->time);
+    /* Where the edges are the table's rows, its column serves as it is. */
+    double *copy = task->nodes.table
+                       ? node_table_edge_times(&task->nodes, task->time, task->edges, group)
+                   : network->rows ? network_numbers(network, task->time)
+                                   : NULL;
     struct timeline timeline;
-    cli_check(timeline_create(&network->edges, times, &timeline));
-    free(times);
+    cli_check(timeline_create(&network->edges, copy ? copy : task->time->numbers, &timeline));
     task->timeless += task->nodes.table ? 0 : network->edges.count - timeline.count;
     if (task->summary)
         write_summary(task, groups_cells(&task->edges->groups, group), &timeline, output);
     else
         write_steps(task, group, &timeline, output);
     timeline_free(&timeline);
+    free(copy);
 }
 
 static const struct column *choose_time(struct table *table, const char *name) {
