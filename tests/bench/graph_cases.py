@@ -2,7 +2,7 @@
 
 import subprocess
 
-from case import Case, column, expect_close
+from case import Case, column, expect_close, same_bytes
 
 NETWORKIT = ("numpy==2.4.6", "pandas==3.1.2", "pyarrow==27.0.0", "networkit==11.3")
 IGRAPH = (*NETWORKIT, "igraph==1.0.0")
@@ -11,6 +11,9 @@ IGRAPH = (*NETWORKIT, "igraph==1.0.0")
 PREFERENTIAL = "gen-graph --model barabasi-albert --nodes 1e6 --links 5 | tail -n +2"
 SCATTER = """awk -v OFS='\\t' '{print $1 * 611953 % 1000000, $2 * 611953 % 1000000}'"""
 SHUFFLED = f"{PREFERENTIAL} | {SCATTER} | shuf --random-source=<(yes) > input.tsv"
+MATRIX = """awk 'BEGIN {
+    for (i = 1; i <= 9e6; i++) printf "%d%s", rand() < 0.01, i % 3000 ? "," : "\\n"
+}' > input.csv"""
 LOCAL = "gen-graph --model watts-strogatz --nodes 9e5 --degree 8 | tail -n +2 > input.tsv"
 
 
@@ -74,6 +77,15 @@ CASES = [
         peers=("with_igraph.measures",),
         packages=IGRAPH,
         check=same_measures,
+        target=2,
+    ),
+    Case(
+        name="graph-import",
+        prepare=MATRIX,
+        ours="graph-import -q input.csv > ours.tsv",
+        peers=("with_polars_matrix.edges",),
+        packages=("numpy==2.4.6", "polars==2.2.0"),
+        check=same_bytes,
         target=2,
     ),
     Case(

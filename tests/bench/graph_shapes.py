@@ -32,6 +32,7 @@ SHAPES = [
     Shape("gen-graph/dense", "", "gen-graph --model regular --nodes 3000 --degree $N", 2, 100),
     Shape("gen-graph/many", "", GRAPHS["many"][0], 2, 20000),
     Shape("gen-graph/sparse", "", "gen-graph --nodes $N --degree 1.5", 20, 1000000),
+    *on_graphs("graph-import", "names many"),
     *on_graphs("graph-stats", "names hubs dense lattice many"),
     *on_graphs("graph-stats --directed", "names", label="-directed"),
     *on_graphs("onion-decompose", "names hubs lattice many"),

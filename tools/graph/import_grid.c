@@ -25,9 +25,10 @@ static const char *next_line(const char *line, const char *end) {
     return line + (line < end) + (end - line > 1 && line[0] == '\r' && line[1] == '\n');
 }
 
-/* In "#,a,b" the mark is a cell. */
+/* In "#,a,b" the mark is a cell. Pasted text may have a fence of backquotes. */
 static bool is_comment(const char *line, const char *end) {
-    return *line == '%' || (*line == '#' && (end - line < 2 || !strchr("\t,;", line[1])));
+    return *line == '%' || *line == '`' ||
+           (*line == '#' && (end - line < 2 || !strchr("\t,;", line[1])));
 }
 
 /* The one that most of the first lines have. Spaces also stand in names, so they need a lead. */

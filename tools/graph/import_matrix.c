@@ -1,5 +1,8 @@
 #include "import_matrix.h"
 
+#include "cli/list.h"
+
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -89,10 +92,12 @@ static struct labels *find_names(const struct matrix *matrix, bool of_rows) {
     return names;
 }
 
-/* R's read.csv turns the column 7 into X7 and "Ann Lee" into Ann.Lee, and calls unnamed ones V7. */
+/* R's read.csv turns the column 7 into X7 and "Ann Lee" into Ann.Lee, and calls unnamed ones V7.
+ * Letter case does not count either. */
 static bool is_spelt_by_r(const char *column, const char *row) {
     column += (*column == 'X' || *column == 'V') && *column != *row;
-    while (*row && (*row == *column || *column == '.'))
+    while (*row &&
+           (tolower((unsigned char)*row) == tolower((unsigned char)*column) || *column == '.'))
         row++, column++;
     return !*row && !*column;
 }
@@ -117,18 +122,24 @@ bool looks_like_matrix(const struct grid *grid) {
     const struct matrix matrix = find_matrix(grid, (struct matrix_options){0});
     bool binary = matrix.rows > 2 && matrix.columns > 2;
     bool zero_diagonal = true;
+    size_t words = 0;
+    size_t word_starts = 0;
     size_t zero_starts = 0; /* rows that, as edges, would all lead from node 0 to itself */
     for (size_t row = 0; row < matrix.rows; row++) {
+        if (!matrix.header && grid->rows[matrix.top + row].width < grid->width)
+            return false;
         for (size_t column = 0; column < matrix.columns; column++) {
             const double value = cell(&matrix, row, column);
-            if (isinf(value) ||
-                (!matrix.header && grid->rows[matrix.top + row].width < grid->width))
-                return false;
-            binary &= isnan(value) || value == 0 || value == 1;
+            words += isinf(value) != 0;
+            binary &= !isfinite(value) || value == 0 || value == 1;
             zero_diagonal &= row != column || isnan(value) || value == 0;
         }
+        word_starts += isinf(cell(&matrix, row, 0)) != 0;
         zero_starts += cell(&matrix, row, 0) == 0 && cell(&matrix, row, 1) == 0;
     }
+    /* A few words are damage, which the import then names. */
+    if (2 * word_starts >= matrix.rows || 4 * words >= matrix.rows * matrix.columns)
+        return false;
     const struct labels *rows = find_names(&matrix, true);
     const struct labels *columns = find_names(&matrix, false);
     if (matrix.rows < 2 || (rows->count < matrix.rows && !matrix.blank_corner))
@@ -157,6 +168,22 @@ static bool is_symmetric(const struct matrix *matrix, const uint32_t *row_of) {
     return true;
 }
 
+/* Pivot tables end in a row and a column of sums. */
+static void refuse_totals(const struct matrix *matrix, const char *name, bool is_row) {
+    const size_t last = (is_row ? matrix->rows : matrix->columns) - 1;
+    bool sums = list_has("Total,Totals,Grand Total,Sum,All", name);
+    for (size_t k = 0; k < (is_row ? matrix->columns : matrix->rows) && sums; k++) {
+        double rest = is_row ? weight_at(matrix, last, k) : weight_at(matrix, k, last);
+        const double tolerance = 1e-3 * fabs(rest);
+        for (size_t i = 0; i < last; i++)
+            rest -= is_row ? weight_at(matrix, i, k) : weight_at(matrix, k, i);
+        sums = fabs(rest) <= tolerance;
+    }
+    if (sums)
+        cli_fail("%s: the %s '%s' holds the totals of the others; remove it", matrix->grid->name,
+                 is_row ? "row" : "column", name);
+}
+
 /* Names the nodes, and writes the node of each column. */
 static struct imported_graph name_nodes(const struct matrix *matrix, bool two_mode,
                                         uint32_t *node_of) {
@@ -169,6 +196,10 @@ static struct imported_graph name_nodes(const struct matrix *matrix, bool two_mo
     if (columns->count < matrix->columns)
         cli_fail("%s:%zu: the name of column %u of the matrix is blank, or is that of another",
                  grid->name, grid->rows[matrix->top - 1].line, columns->count + 1);
+    if (rows->count == 0 || columns->count == 0)
+        cli_fail("%s: the matrix has names but no numbers", grid->name);
+    refuse_totals(matrix, labels_text(rows, rows->count - 1), true);
+    refuse_totals(matrix, labels_text(columns, columns->count - 1), false);
     const size_t matched = match_columns(rows, columns, node_of);
     const bool both_named = matrix->header && matrix->labelled;
     const bool one_mode =
