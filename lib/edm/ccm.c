@@ -1,10 +1,13 @@
 #include "edm/ccm.h"
 
 #include "edm/cross_map.h"
+#include "edm/season.h"
 #include "edm/simplex.h"
+#include "num/simd.h"
 #include "num/stats.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Causes go in batches, whose surrogates are drawn once and serve every effect. */
 enum { MOST_VALUES_IN_BATCH = 1 << 23, SURROGATES_AT_ONCE = 64, FEWEST_EFFECTS_FOR_THREADS = 8 };
@@ -15,6 +18,7 @@ static const enum surrogate_family FAMILIES[SURROGATE_FAMILIES] = {
 struct batch {
     size_t count;
     size_t *causes;        /* places in the plan's list */
+    double *seasons;       /* of each cause; zeros without waves */
     struct targets plain;  /* the causes */
     struct targets tested; /* each cause, followed by its surrogates */
 };
@@ -44,23 +48,36 @@ static enum status draw_surrogates(const struct ccm_plan *plan, const struct bat
     struct random random = random_stream(plan->seed, plan->names[column], plan->keys, lane);
     struct arena arena = {0};
     double *series = ARENA_TAKE(&arena, count * rows, double);
-    if (series)
-        arena_note(&arena, surrogates_draw(plan->null, plan->period, FAMILIES[family],
-                                           &plan->problem.layout, plan->columns[column], &random,
-                                           count, series));
-    for (size_t i = 0; i < count && series; i++)
+    double *rest = ARENA_TAKE(&arena, rows, double);
+    if (arena.status != STATUS_OK)
+        return arena_close(&arena);
+    const double *season = batch->seasons + member * rows;
+    /* Twins follow the whole series, in case what passed for a season is an oscillator's beat. */
+    const double kept = FAMILIES[family] != SURROGATE_TWINNED;
+    for (size_t row = 0; row < rows; row++)
+        rest[row] = plan->columns[column][row] - kept * season[row];
+    arena_note(&arena, surrogates_draw(plan->null, FAMILIES[family], &plan->problem.layout, rest,
+                                       &random, count, series));
+    for (size_t i = 0; i < count; i++) {
+        simd_add_scaled(series + i * rows, kept, season, rows);
         targets_set(&batch->tested, member * lanes_per_cause(plan) + lane + i, series + i * rows);
+    }
     return arena_close(&arena);
 }
 
 static void fill_batch(const struct ccm_plan *plan, struct batch *batch, struct arena *arena) {
     const size_t rows = plan->problem.layout.rows;
     const size_t lanes = lanes_per_cause(plan);
+    batch->seasons = ARENA_TAKE(arena, batch->count * rows, double);
     batch->plain = targets_create(rows, batch->count, arena);
     batch->tested = lanes > 1 ? targets_create(rows, batch->count * lanes, arena) : batch->plain;
     if (arena->status != STATUS_OK)
         return;
     for (size_t member = 0; member < batch->count; member++) {
+        if (plan->wave_columns)
+            arena_note(arena, season_fit(plan->waves, plan->wave_columns,
+                                         cause_values(plan, batch->causes[member]), rows,
+                                         batch->seasons + member * rows));
         targets_set(&batch->plain, member, cause_values(plan, batch->causes[member]));
         targets_set(&batch->tested, member * lanes, cause_values(plan, batch->causes[member]));
     }
@@ -90,16 +107,70 @@ static size_t choose_sizes(const struct ccm_plan *plan, size_t neighbors, size_t
     return count;
 }
 
-static double test_against_surrogates(const struct ccm_plan *plan, const struct correlation *own) {
+/* `rho` is that of the cause, and then those of its surrogates. */
+static double test_against_surrogates(const struct ccm_plan *plan, const double *rho) {
     size_t most = 0;
-    const struct correlation *other = own + 1;
+    const double *other = rho + 1;
     for (size_t family = 0; family < surrogate_families(plan->null); family++) {
         size_t as_good = 0;
         for (size_t i = 0; i < plan->surrogates; i++, other++)
-            as_good += other->mean < own->mean - 1e-12 ? 0 : 1;
+            as_good += *other < *rho - 1e-12 ? 0 : 1;
         most = as_good > most ? as_good : most;
     }
-    return isnan(own->mean) ? NAN : (double)(most + 1) / (double)(plan->surrogates + 1);
+    return isnan(*rho) ? NAN : (double)(most + 1) / (double)(plan->surrogates + 1);
+}
+
+static struct ccm_point *curve_of(const struct ccm_plan *plan, struct ccm_point *points,
+                                  size_t cause, size_t effect) {
+    return points + (cause * plan->effect_count + effect) * ccm_curve_length(plan);
+}
+
+/* Maps one horizon. It replaces the curves that it betters, and raises `highest`, which has a rho
+ * for each point of a curve and then each tested series. */
+static enum status map_horizon(const struct ccm_plan *plan, const struct batch *batch, size_t index,
+                               const struct problem *problem, double *highest,
+                               struct ccm_point *points) {
+    const size_t length = ccm_curve_length(plan), width = batch->tested.count;
+    const size_t column = plan->effects[index].column;
+    struct arena arena = {0};
+    size_t *sizes = ARENA_TAKE(&arena, length, size_t);
+    struct correlation *results = ARENA_TAKE(&arena, length * width, struct correlation);
+    if (arena.status != STATUS_OK)
+        return arena_close(&arena);
+    const size_t usable = embedding_census(problem).library;
+    const bool enough = usable > simplex_neighbors(problem) &&
+                        stats_vary(plan->columns[column], problem->layout.rows);
+    const size_t count = enough ? choose_sizes(plan, simplex_neighbors(problem), usable, sizes) : 1;
+    struct random random = random_stream(plan->seed, plan->names[column], plan->keys, 0);
+    const uint64_t seed = random_bits(&random);
+
+    const size_t untested = plan->ends_only ? count - 1 : 0;
+    if (enough && untested)
+        arena_note(&arena,
+                   cross_map(problem, &batch->plain, sizes, 1, plan->samples, seed, results));
+    if (enough)
+        arena_note(&arena, cross_map(problem, &batch->tested, sizes + untested, count - untested,
+                                     plan->samples, seed, results + untested * width));
+    for (size_t member = 0; member < batch->count; member++) {
+        struct ccm_point *curve = curve_of(plan, points, batch->causes[member], index);
+        const size_t lane = member * lanes_per_cause(plan);
+        const double whole = enough ? results[untested * width + lane].mean : NAN;
+        if (plan->causes[batch->causes[member]] == column ||
+            (curve->present && (isnan(whole) || whole <= highest[lane])))
+            continue;
+        memset(curve, 0, length * sizeof *curve);
+        for (size_t i = 0; i < count; i++) {
+            const struct correlation own = enough
+                                               ? results[i * width + (i < untested ? member : lane)]
+                                               : (struct correlation){NAN, NAN};
+            curve[i] = (struct ccm_point){
+                true, enough ? sizes[i] : usable, (double)problem->horizon, own.mean, own.deviation,
+                NAN};
+        }
+    }
+    for (size_t i = 0; i < (count - untested) * width && enough; i++)
+        highest[i] = fmax(highest[i], results[untested * width + i].mean);
+    return arena_close(&arena);
 }
 
 static enum status map_effect(const struct ccm_plan *plan, const struct batch *batch, size_t index,
@@ -107,48 +178,29 @@ static enum status map_effect(const struct ccm_plan *plan, const struct batch *b
     const struct ccm_effect *effect = &plan->effects[index];
     if (batch->count == 1 && plan->causes[batch->causes[0]] == effect->column)
         return STATUS_OK;
-    const size_t length = ccm_curve_length(plan);
+    const size_t length = ccm_curve_length(plan), width = batch->tested.count;
     struct arena arena = {0};
     struct coordinate *coordinates = ARENA_TAKE(&arena, effect->lags, struct coordinate);
-    size_t *sizes = ARENA_TAKE(&arena, length, size_t);
-    struct correlation *results =
-        ARENA_TAKE(&arena, length * batch->tested.count, struct correlation);
+    double *highest = ARENA_TAKE(&arena, length * width, double);
     if (arena.status != STATUS_OK)
         return arena_close(&arena);
+    for (size_t i = 0; i < length * width; i++)
+        highest[i] = NAN;
     coordinates_lag(&plan->columns[effect->column], 1, effect->lags, plan->lag, coordinates);
     struct problem problem = plan->problem;
     problem.coordinates = coordinates;
     problem.dimension = effect->lags;
     problem.target = cause_values(plan, batch->causes[0]);
-    problem.horizon = effect->horizon;
-    const size_t usable = embedding_census(&problem).library;
-    const bool enough = usable > simplex_neighbors(&problem) &&
-                        stats_vary(coordinates->values, problem.layout.rows);
-    const size_t count =
-        enough ? choose_sizes(plan, simplex_neighbors(&problem), usable, sizes) : 1;
-    struct random random = random_stream(plan->seed, plan->names[effect->column], plan->keys, 0);
-    const uint64_t seed = random_bits(&random);
-
-    const size_t untested = plan->ends_only ? count - 1 : 0;
-    if (enough && untested)
-        arena_note(&arena,
-                   cross_map(&problem, &batch->plain, sizes, 1, plan->samples, seed, results));
-    if (enough)
-        arena_note(&arena,
-                   cross_map(&problem, &batch->tested, sizes + untested, count - untested,
-                             plan->samples, seed, results + untested * batch->tested.count));
-    for (size_t member = 0; member < batch->count; member++) {
-        const size_t cause = batch->causes[member];
-        struct ccm_point *curve = points + (cause * plan->effect_count + index) * length;
-        for (size_t i = 0; i < count && plan->causes[cause] != effect->column; i++) {
-            const bool tested = i >= untested && plan->surrogates > 0;
-            const struct correlation *own =
-                results + i * batch->tested.count + member * (tested ? lanes_per_cause(plan) : 1);
-            curve[i] = enough
-                           ? (struct ccm_point){true, sizes[i], own->mean, own->deviation,
-                                                tested ? test_against_surrogates(plan, own) : NAN}
-                           : (struct ccm_point){true, usable, NAN, NAN, NAN};
-        }
+    for (size_t i = 0; i < effect->horizon_count; i++) {
+        problem.horizon = (ptrdiff_t)effect->horizons[i];
+        arena_note(&arena, map_horizon(plan, batch, index, &problem, highest, points));
+    }
+    for (size_t member = 0; member < batch->count && plan->surrogates; member++) {
+        struct ccm_point *curve = curve_of(plan, points, batch->causes[member], index);
+        const size_t untested = plan->ends_only && curve[1].present;
+        for (size_t i = untested; i < length && curve[i].present; i++)
+            curve[i].p = test_against_surrogates(plan, highest + (i - untested) * width +
+                                                           member * lanes_per_cause(plan));
     }
     return arena_close(&arena);
 }
@@ -190,6 +242,48 @@ enum status ccm_run(const struct ccm_plan *plan, struct ccm_point *points) {
     return arena_close(&arena);
 }
 
+/* Tests again, with more surrogates, the effects of one cause that too few of the last did as well
+ * on. */
+static enum status retest_cause(const struct ccm_plan *plan, size_t cause, size_t last,
+                                size_t surrogates, struct ccm_point *points) {
+    struct arena arena = {0};
+    struct ccm_effect *effects = ARENA_TAKE(&arena, plan->effect_count, struct ccm_effect);
+    size_t *places = ARENA_TAKE(&arena, plan->effect_count, size_t);
+    struct ccm_point *fresh = ARENA_TAKE(&arena, 2 * plan->effect_count, struct ccm_point);
+    struct ccm_plan own = *plan;
+    own.causes += cause;
+    own.cause_count = 1;
+    own.effects = effects;
+    own.effect_count = 0;
+    own.surrogates = surrogates;
+    for (size_t i = 0; i < plan->effect_count && arena.status == STATUS_OK; i++) {
+        const struct ccm_point *ends = curve_of(plan, points, cause, i);
+        if (ends->present &&
+            ccm_whole_library(ends)->p * (double)(last + 1) < CCM_ENOUGH_AS_GOOD + 0.5) {
+            places[own.effect_count] = i;
+            effects[own.effect_count++] = plan->effects[i];
+        }
+    }
+    if (own.effect_count)
+        arena_note(&arena, ccm_run(&own, fresh));
+    for (size_t i = 0; i < own.effect_count; i++)
+        memcpy(curve_of(plan, points, cause, places[i]), fresh + 2 * i, 2 * sizeof *fresh);
+    return arena_close(&arena);
+}
+
+enum status ccm_run_enough(const struct ccm_plan *plan, struct ccm_point *points) {
+    struct ccm_plan first = *plan;
+    first.surrogates =
+        plan->surrogates < CCM_FIRST_SURROGATES ? plan->surrogates : CCM_FIRST_SURROGATES;
+    enum status status = ccm_run(&first, points);
+    for (size_t last = first.surrogates; last < plan->surrogates; last = 10 * last + 9) {
+        const size_t next = 10 * last + 9 < plan->surrogates ? 10 * last + 9 : plan->surrogates;
+        for (size_t cause = 0; cause < plan->cause_count && status == STATUS_OK; cause++)
+            status = retest_cause(plan, cause, last, next, points);
+    }
+    return status;
+}
+
 enum status ccm_choose_lags(const struct ccm_plan *plan, struct ccm_effect *effects) {
     const size_t count = plan->effect_count;
     bool failed = false;
@@ -206,4 +300,12 @@ enum status ccm_choose_lags(const struct ccm_plan *plan, struct ccm_effect *effe
     for (size_t i = 1; i < count; i++)
         effects[i].lags = effects[i].lags ? effects[i].lags : effects[i - 1].lags;
     return failed ? STATUS_NO_MEMORY : STATUS_OK;
+}
+
+enum ccm_verdict ccm_judge(const struct ccm_point *ends, double q, size_t lags, size_t lag) {
+    const struct ccm_point *whole = ccm_whole_library(ends);
+    if (!(q <= CCM_LEVEL && whole->rho > 0 && whole->rho > ends->rho))
+        return CCM_NO;
+    return whole->horizon < 0 && -2 * whole->horizon >= (double)((lags - 1) * lag) ? CCM_DRIVES
+                                                                                   : CCM_COUPLED;
 }

@@ -8,11 +8,12 @@
 
 #define NO_ROW SIZE_MAX
 
-/* The rows of a group. Those of a replicate stand together, in the order of the file. */
+/* The rows of a group. Those of a replicate stand together, in order of time. */
 struct layout {
     size_t rows;
     const uint32_t *replicates; /* NULL for one series */
     const uint32_t *numbers;    /* each row's place in the file, from 0; NULL if it is the same */
+    const uint32_t *steps; /* since the first time of any replicate; NULL if they start together */
 };
 
 /* Row numbers from 0, ends included. No ranges stand for all rows. */
@@ -58,6 +59,13 @@ static inline size_t timeline_step(const struct layout *layout, size_t row, ptrd
         other < layout->rows &&
         (!layout->replicates || layout->replicates[other] == layout->replicates[row]);
     return inside ? other : NO_ROW;
+}
+
+/* The row after the last of this one's replicate. */
+static inline size_t timeline_end(const struct layout *layout, size_t row) {
+    while (timeline_step(layout, row, 1) != NO_ROW)
+        row++;
+    return row + 1;
 }
 
 /* Whether one of the ranges holds both rows. */

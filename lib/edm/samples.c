@@ -12,6 +12,43 @@ static void add_sample(struct samples *samples, const struct points *points, siz
     samples->response[samples->count++] = response;
 }
 
+/* A subject's rows resemble each other in every column, so any column would seem to help. Row
+ * numbers that leave a subject's length free between two subjects let the exclusion keep them out.
+ */
+static void separate_subjects(struct samples *samples, const struct layout *layout,
+                              struct arena *arena) {
+    uint32_t *replicates = ARENA_TAKE(arena, samples->count, uint32_t);
+    size_t *of_length = ARENA_TAKE(arena, samples->learning + 1, size_t);
+    uint32_t *numbers = ARENA_TAKE(arena, layout->rows, uint32_t);
+    if (arena->status != STATUS_OK)
+        return;
+    for (size_t i = 0; i < samples->count; i++)
+        replicates[i] = layout->replicates[samples->rows[i]];
+    samples->replicates = replicates;
+    const struct layout learning = {.rows = samples->learning, .replicates = replicates};
+    size_t subjects = 0, trading = 0, longest = 0;
+    for (size_t first = 0, end; first < learning.rows; first = end, subjects++) {
+        end = timeline_end(&learning, first);
+        const size_t alike = ++of_length[end - first];
+        trading += (end - first) * (alike == 3 ? 3 : alike > 3);
+    }
+    for (size_t first = 0, end; first < layout->rows; first = end) {
+        end = timeline_end(layout, first);
+        longest = end - first > longest ? end - first : longest;
+    }
+    size_t number = 0;
+    for (size_t row = 0; row < layout->rows; row++) {
+        numbers[row] = (uint32_t)number;
+        number += timeline_step(layout, row, 1) == NO_ROW ? longest : 1;
+    }
+    samples->by_subject = subjects >= SAMPLES_FEWEST_SUBJECTS && number <= UINT32_MAX &&
+                          (double)trading >= SAMPLES_TRADING_SHARE * (double)learning.rows;
+    for (size_t i = 0; i < samples->count && samples->by_subject; i++)
+        samples->rows[i] = numbers[samples->rows[i]];
+    if (samples->by_subject && samples->exclusion < longest)
+        samples->exclusion = longest - 1;
+}
+
 struct samples samples_gather(const struct problem *problem, struct arena *arena) {
     struct arena own = {0};
     const struct embedding embedding = embed(problem, &own);
@@ -45,6 +82,8 @@ struct samples samples_gather(const struct problem *problem, struct arena *arena
         standardize(column, samples.count, 1, samples.learning);
     }
     standardize(samples.response, samples.count, 1, samples.learning);
+    if (problem->layout.replicates)
+        separate_subjects(&samples, &problem->layout, arena);
     arena_close(&own);
     return samples;
 }

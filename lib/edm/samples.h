@@ -4,6 +4,11 @@
 #include "edm/simplex.h"
 #include "num/random.h"
 
+/* Replicates are subjects, and not a few long series, if there are so many and this share of the
+ * rows lies in those that could trade places with two others of their length. */
+enum { SAMPLES_FEWEST_SUBJECTS = 10 };
+static const double SAMPLES_TRADING_SHARE = 0.6;
+
 /* The complete rows of a table: first those to learn from, then any that are held out. */
 struct samples {
     size_t count, learning, columns;
@@ -11,6 +16,9 @@ struct samples {
     double *values;   /* by columns, standardised on the learning rows */
     double *response; /* standardised too */
     size_t exclusion;
+    const uint32_t *replicates; /* of each sample, or NULL */
+    bool
+        by_subject; /* no row serves another of its replicate; `rows` and `exclusion` see to that */
 };
 
 static inline double *samples_column(const struct samples *samples, size_t column) {

@@ -15,6 +15,7 @@ struct screen {
     const struct screen_settings *settings;
     size_t target;
     uint64_t seed;
+    size_t permutations;
 
     /* What the tests of all candidates share. */
     double *ranks, *autocorrelations; /* of each column; the second of its ranks */
@@ -126,8 +127,10 @@ static void fill_trials(struct test *test, const struct trials *trials, size_t f
     uint32_t *order = ARENA_TAKE(arena, rows, uint32_t);
     if (arena->status != STATUS_OK)
         return;
-    arena_note(arena, surrogates_draw(test->kind, 0, test->family, &(struct layout){.rows = rows},
-                                      test->values, &test->random, trials->count - first, drawn));
+    arena_note(arena, surrogates_draw(
+                          test->kind, test->family,
+                          &(struct layout){.rows = rows, .replicates = test->samples.replicates},
+                          test->values, &test->random, trials->count - first, drawn));
     trials_set(trials, 0, test->values, NULL);
     for (size_t trial = first; trial < trials->count; trial++, drawn += rows) {
         if (test->kind == SURROGATE_PHASE && test->family == SURROGATE_WRAPPED) {
@@ -159,7 +162,7 @@ static enum status score_round(struct test *test, size_t first, size_t count, do
 }
 
 static enum status run_test(struct test *test, double *p) {
-    const size_t most = test->screen->settings->permutations;
+    const size_t most = test->screen->permutations;
     double observed = NAN;
     size_t as_good = 0;
     size_t tried = 0;
@@ -203,7 +206,9 @@ static enum status test_candidate(const struct screen *screen, size_t candidate,
                         samples_column(screen->samples, candidate),
                         sorted,
                         mixtures,
-                        serial ? SURROGATE_PHASE : SURROGATE_SHUFFLE,
+                        screen->samples->by_subject && null == SCREEN_AUTO ? SURROGATE_INTACT
+                        : serial                                           ? SURROGATE_PHASE
+                                                                           : SURROGATE_SHUFFLE,
                         FAMILIES[0],
                         random_stream(screen->seed, "permutations", "", candidate)};
     test.samples.response = screen->response_ranks;
@@ -279,6 +284,29 @@ static enum status conclude(const struct screen *screen, size_t index, double *d
                : status;
 }
 
+/* Gives more permutations to the candidates that beat all so far, until their q could pass. That
+ * takes about SCREEN_PERMUTATIONS_PER_TEST for each candidate in all, however many they are. */
+static enum status extend_tests(struct screen *screen, struct screen_result *results,
+                                size_t count) {
+    bool failed = false;
+    while (!failed) {
+        const double lowest = 1.5 / (double)(screen->permutations + 1);
+        size_t unbeaten = 0;
+        for (size_t i = 0; i < count; i++)
+            unbeaten += results[i].p < lowest;
+        if (unbeaten == 0 ||
+            unbeaten * (screen->permutations + 1) >= SCREEN_PERMUTATIONS_PER_TEST * count)
+            return STATUS_OK;
+        screen->permutations = SCREEN_PERMUTATIONS_PER_TEST * count / unbeaten;
+#pragma omp parallel for schedule(dynamic) reduction(| : failed)
+        for (size_t i = 0; i < count; i++)
+            if (results[i].p < lowest)
+                failed |=
+                    test_candidate(screen, candidate_at(screen, i), &results[i].p) != STATUS_OK;
+    }
+    return STATUS_NO_MEMORY;
+}
+
 static enum status adjust(struct screen_result *results, size_t count) {
     struct arena arena = {0};
     double *p = ARENA_TAKE(&arena, 2 * count, double);
@@ -297,8 +325,11 @@ enum status screen_run(const struct samples *samples, const struct screen_settin
     const size_t count = samples->columns - 1;
     const size_t draws = settings->projections;
     struct arena arena = {0};
-    struct screen screen = {
-        .samples = samples, .settings = settings, .target = target, .seed = seed};
+    struct screen screen = {.samples = samples,
+                            .settings = settings,
+                            .target = target,
+                            .seed = seed,
+                            .permutations = settings->permutations};
     double *differences = ARENA_TAKE(&arena, count * draws, double);
     if (settings->permutations)
         prepare_tests(&screen, &arena);
@@ -312,6 +343,8 @@ enum status screen_run(const struct samples *samples, const struct screen_settin
 #pragma omp parallel for schedule(dynamic) reduction(| : failed)
     for (size_t i = 0; i < ready; i++)
         failed |= conclude(&screen, i, differences + i * draws, &results[i]) != STATUS_OK;
+    if (!failed && settings->extends)
+        arena_note(&arena, extend_tests(&screen, results, count));
     arena_note(&arena, failed ? STATUS_NO_MEMORY : adjust(results, count));
     return arena_close(&arena);
 }

@@ -6,14 +6,18 @@
 enum screen_reference { SCREEN_REPLACE, SCREEN_REMOVE };
 
 /* What stands in for a candidate. Phase surrogates keep autocorrelation, and `auto` takes them if
- * successive values look related, in the candidate and in the target. */
+ * successive values look related, in the candidate and in the target. Among subjects it has whole
+ * ones trade places. */
 enum screen_null { SCREEN_AUTO, SCREEN_SHUFFLE, SCREEN_PHASE };
+
+enum { SCREEN_PERMUTATIONS_PER_TEST = 20 }; /* a lone link then reaches q = 0.05 */
 
 struct screen_settings {
     size_t dimension, projections, permutations;
     enum mixture_kind coordinates;
     enum screen_reference reference;
     enum screen_null null;
+    bool extends;     /* takes more permutations where q needs them */
     bool with_target; /* the target's present value is a coordinate */
 };
 

@@ -26,13 +26,13 @@ static struct known find_known(const double *values, size_t rows, struct arena *
 }
 
 static enum status draw_shuffled(const double *values, size_t rows, struct random *random,
-                                 size_t count, double *surrogates) {
+                                 size_t count, double *surrogates, size_t stride) {
     struct arena arena = {0};
     const struct known known = find_known(values, rows, &arena);
-    for (double *series = surrogates; series < surrogates + count * rows; series += rows) {
+    for (size_t drawn = 0; drawn < count; drawn++) {
         random_shuffle(random, known.rows, known.count);
         for (size_t i = 0; i < known.count; i++)
-            series[known.rows[i]] = known.values[i];
+            surrogates[drawn * stride + known.rows[i]] = known.values[i];
     }
     return arena_close(&arena);
 }
@@ -141,12 +141,6 @@ static enum status draw_phases(const double *values, size_t rows, bool mirrored,
     return arena_close(&arena);
 }
 
-static size_t replicate_end(const struct layout *layout, size_t row) {
-    while (timeline_step(layout, row, 1) != NO_ROW)
-        row++;
-    return row + 1;
-}
-
 /* Shuffles the replicates of each length among themselves, but for those with gaps. */
 static enum status trade_replicates(const struct layout *layout, const double *values,
                                     struct random *random, size_t count, double *surrogates) {
@@ -156,7 +150,7 @@ static enum status trade_replicates(const struct layout *layout, const double *v
     double *starts = ARENA_TAKE(&arena, rows, double);
     size_t whole = 0;
     for (size_t first = 0, end; first < rows && arena.status == STATUS_OK; first = end) {
-        end = replicate_end(layout, first);
+        end = timeline_end(layout, first);
         size_t row = first;
         while (row < end && !isnan(values[row]))
             row++;
@@ -179,55 +173,27 @@ static enum status trade_replicates(const struct layout *layout, const double *v
     return arena_close(&arena);
 }
 
-/* Writes each row's seasonal mean. The season starts afresh in each replicate. */
-static void find_season(const struct layout *layout, const double *values, size_t period,
-                        double *season, struct arena *arena) {
-    double *sums = ARENA_TAKE(arena, period, double);
-    double *counts = ARENA_TAKE(arena, period, double);
-    for (int pass = 0; pass < 2 && arena->status == STATUS_OK; pass++)
-        for (size_t row = 0, place = 0; row < layout->rows; row++) {
-            place = timeline_step(layout, row, -1) == NO_ROW ? 0 : (place + 1) % period;
-            if (pass == 1) {
-                season[row] = sums[place] / counts[place];
-            } else if (!isnan(values[row])) {
-                sums[place] += values[row];
-                counts[place]++;
-            }
-        }
-}
-
-enum status surrogates_draw(enum surrogate_kind kind, size_t period, enum surrogate_family family,
+enum status surrogates_draw(enum surrogate_kind kind, enum surrogate_family family,
                             const struct layout *layout, const double *values,
                             struct random *random, size_t count, double *surrogates) {
     const size_t rows = layout->rows;
-    struct arena arena = {0};
-    double *season = ARENA_TAKE(&arena, rows, double);
-    double *rest = ARENA_TAKE(&arena, rows, double);
-    if (kind == SURROGATE_SEASONAL)
-        find_season(layout, values, period, season, &arena);
-    if (arena.status != STATUS_OK)
-        return arena_close(&arena);
-    for (size_t row = 0; row < rows; row++)
-        rest[row] = values[row] - season[row];
+    enum status status = STATUS_OK;
     for (size_t drawn = 0; drawn < count; drawn++)
-        memcpy(surrogates + drawn * rows, rest, rows * sizeof *rest);
-    if (kind == SURROGATE_SHUFFLE) {
-        arena_note(&arena, draw_shuffled(rest, rows, random, count, surrogates));
-        return arena_close(&arena);
+        memcpy(surrogates + drawn * rows, values, rows * sizeof *values);
+    for (size_t first = 0, end; first < rows && kind != SURROGATE_INTACT && status == STATUS_OK;
+         first = end) {
+        end = timeline_end(layout, first);
+        if (kind == SURROGATE_SHUFFLE)
+            status =
+                draw_shuffled(values + first, end - first, random, count, surrogates + first, rows);
+        else if (family == SURROGATE_SHIFTED || family == SURROGATE_TWINNED)
+            status = draw_spliced(values + first, end - first, family == SURROGATE_TWINNED, random,
+                                  count, surrogates + first, rows);
+        else
+            status = draw_phases(values + first, end - first, family == SURROGATE_MIRRORED, random,
+                                 count, surrogates + first, rows);
     }
-    for (size_t first = 0, end; first < rows; first = end) {
-        end = replicate_end(layout, first);
-        arena_note(&arena,
-                   family == SURROGATE_SHIFTED || family == SURROGATE_TWINNED
-                       ? draw_spliced(rest + first, end - first, family == SURROGATE_TWINNED,
-                                      random, count, surrogates + first, rows)
-                       : draw_phases(rest + first, end - first, family == SURROGATE_MIRRORED,
-                                     random, count, surrogates + first, rows));
-    }
-    if (layout->replicates)
-        arena_note(&arena, trade_replicates(layout, rest, random, count, surrogates));
-    for (size_t drawn = 0; drawn < count && kind == SURROGATE_SEASONAL; drawn++)
-        for (size_t row = 0; row < rows; row++)
-            surrogates[drawn * rows + row] += season[row];
-    return arena_close(&arena);
+    return layout->replicates && status == STATUS_OK
+               ? trade_replicates(layout, values, random, count, surrogates)
+               : status;
 }

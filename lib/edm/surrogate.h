@@ -5,13 +5,11 @@
 #include "edm/embedding.h"
 #include "num/random.h"
 
+/* Replicates are done one by one, and those of one length then trade places. */
 enum surrogate_kind {
-    /* The same spectrum, with random phases (Theiler et al. 1992). Replicates are done
-     * one by one, and those of one length also trade places. */
-    SURROGATE_PHASE,
-    /* The mean of each place in the period, plus such a surrogate of what is left. */
-    SURROGATE_SEASONAL,
+    SURROGATE_PHASE, /* the same spectrum, with random phases (Theiler et al. 1992) */
     SURROGATE_SHUFFLE,
+    SURROGATE_INTACT, /* replicates only trade places */
 };
 
 /* No one family of surrogates suits all series, and one that does not suit makes p too small, so a
@@ -27,10 +25,10 @@ enum surrogate_family {
 enum { SURROGATE_FAMILIES = 3 };
 
 static inline size_t surrogate_families(enum surrogate_kind kind) {
-    return kind == SURROGATE_SHUFFLE ? 1 : SURROGATE_FAMILIES;
+    return kind == SURROGATE_PHASE ? SURROGATE_FAMILIES : 1;
 }
 
-/* Writes `count` surrogates, one after the other. Only the seasonal kind needs a period. */
-enum status surrogates_draw(enum surrogate_kind kind, size_t period, enum surrogate_family family,
+/* Writes `count` surrogates, one after the other. */
+enum status surrogates_draw(enum surrogate_kind kind, enum surrogate_family family,
                             const struct layout *layout, const double *values,
                             struct random *random, size_t count, double *surrogates);

@@ -1,13 +1,16 @@
 """Simplex, S-map, multiview, cross mapping, the screen, the selection and the model systems."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from case import Case, column, expect_close
+from case import rows as read_rows
 
 PEERS = (
     *("numpy==2.4.6", "scipy==1.17.1", "pandas==3.1.2", "polars==2.2.0"),
     *("pyEDM==2.5.7", "kedm==0.10.1", "fastccm==0.4.2", "torch==2.16.0"),
 )
+SYSTEMS = Path(__file__).resolve().parents[1] / "edm" / "systems.awk"
 
 
 def lorenz(rows: int) -> str:
@@ -34,6 +37,15 @@ def same_first_run() -> None:
     expect_close("rows", len(ours), len(theirs), 0)
     for one, other in zip(ours[:1000], theirs[:1000], strict=True):
         expect_close("b_R1", one, other, 1e-9)
+
+
+def both_find_the_tree() -> None:
+    """Each must find nine in ten of the true links. We may claim at most two others."""
+    truth = {tuple(line.split()[1:3]) for line in Path("truth.tsv").read_text().splitlines()}
+    for path in ("peer.tsv", "ours.tsv"):
+        found = {(row["cause"], row["effect"]) for row in read_rows(path) if row["link"] == "yes"}
+        expect_close(f"links in {path}", len(found & truth), len(truth), len(truth) / 10)
+    expect_close("false links", len(found - truth), 0, 2)
 
 
 def cross_map(rows: int, peers: tuple[str, ...], target: float) -> Case:
@@ -78,6 +90,16 @@ CASES = [
         packages=PEERS,
         check=agree("rho", 0.001),
         target=2,
+    ),
+    Case(
+        name="edm-granger",
+        prepare="awk -v family=var20 -v runs=1 -v rows=1000 -v truth=truth.tsv "
+        f"-f '{SYSTEMS}' | cut -f 2- > input.tsv",
+        ours="edm-granger input.tsv > ours.tsv",
+        peers=("with_tigramite_edm.pcmci",),
+        packages=(*PEERS, "tigramite==5.2.10.1"),
+        check=both_find_the_tree,
+        target=100,
     ),
     # The peer gives no permutation p. The second case shows that ours is quicker even with it.
     *(

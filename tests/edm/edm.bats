@@ -20,10 +20,6 @@ ramp() {
     seq 100
 }
 
-share_flagged() {
-    column p | awk '{ n += $1 <= 0.05 } END { print n / NR }'
-}
-
 logistic() {
     gen-dynamics --model logistic --rows "${1:-300}" "${@:2}"
 }
@@ -170,12 +166,13 @@ END
     pair=(edm-ccm -q --cause a --effect b -E 3 --surrogates 199 --summary seasons.tsv)
     equal "$("${pair[@]}" --null shuffle | column p)" 0.005
     between "$("${pair[@]}" --null seasonal --period 12 | column p)" 0.011 1
+    between "$("${pair[@]}" | column p)" 0.011 1
     refuses 2 "need each other" "${pair[@]}" --null seasonal
 }
 
 @test "a pair's result does not depend on the other columns, their gaps, or the summary" {
     logistic 120 --spurious 2 | awk -v OFS='\t' 'NR == 30 { $4 = "NA" } 1' >four.tsv
-    options=(-q -E 2 --samples 5 --surrogates 19 four.tsv)
+    options=(-q -E 2 --samples 5 --surrogates 19 --null phase four.tsv)
     edm-ccm "${options[@]}" | where effect y >all.tsv
     for cause in x spurious_1; do
         equal "$(edm-ccm --cause "$cause" --effect y "${options[@]}")" "$(where cause "$cause" all.tsv)"
@@ -186,32 +183,19 @@ END
     [[ $output == *"that takes --surrogates 239"* ]]
 }
 
-# Independent pairs of autocorrelated series: MEMORY is the AR(1) coefficient, and SKEW exponentiates.
-independent_pairs() {
-    awk -v rows="$1" -v memory="$2" -v skew="$3" -v OFS='\t' '
-        function normal() { return sqrt(-2 * log(1 - rand())) * cos(6.283185307 * rand()) }
-        function seen(v) { return skew ? exp(v * sqrt(1 - memory ^ 2)) : v }
-        BEGIN { srand(1); print "run", "x", "y"
-            for (run = 1; run <= 300; run++) for (i = -100; i < rows; i++) {
-                x = memory * x + normal(); y = memory * y + normal()
-                if (i >= 0) print run, seen(x), seen(y) } }'
-}
-
-# bats test_tags=slow
-@test "cross mapping flags at most 8% of independent autocorrelated series" {
-    for kind in '100 0.7 0' '100 0.95 0' '100 1 0' '100 0.9 1'; do
-        # shellcheck disable=SC2086
-        share=$(independent_pairs $kind | edm-ccm --sizes all --surrogates 99 | share_flagged)
-        echo "$kind: $share"
-        between "$share" 0.01 0.08
+@test "a summary over horizons has each pair's best, and a verdict by the lag rule" {
+    logistic >maps.tsv
+    edm-ccm --horizon -4:4 --surrogates auto --summary maps.tsv >pairs.tsv
+    equal "$(cells verdict pairs.tsv)" "drives no"
+    equal "$(where cause x pairs.tsv | column p)" 0.001
+    edm-ccm --horizon -4:4 --sizes all maps.tsv >every.tsv
+    for cause in x y; do
+        equal "$(where cause $cause pairs.tsv | tail -n 1 | cut -f 1-6)" \
+            "$(where cause $cause every.tsv | sort -g -k 6,6 | tail -n 1 | cut -f 1-6)"
     done
-}
-
-# bats test_tags=slow
-@test "cross mapping flags at most 8% of independent oscillators of one frequency" {
-    gen-dynamics --model mackey-glass --every 3 --rows 200 --spurious 1 --runs 1000 |
-        edm-ccm --sizes all --surrogates 99 >pairs.tsv
-    between "$(share_flagged <pairs.tsv)" 0.01 0.08
+    run -0 edm-ccm --horizon -4:4 --surrogates auto --summary <(logistic 100 --spurious 6)
+    [[ $output != *"too few"* ]]
+    refuses 2 "needs --summary" edm-ccm --surrogates auto maps.tsv
 }
 
 @test "bad input gets a message that names the cause" {
@@ -247,19 +231,4 @@ independent_pairs() {
     edm-simplex --each -E 1:10 --summary maps.tsv >each.tsv 2>notes
     grep -q 'left out 8 results; .* too small' notes
     equal "$(where target y each.tsv | cut -f 2-)" "$(edm-simplex --target y -E 1:6 --summary maps.tsv)"
-}
-
-# bats test_tags=slow
-@test "causality: finds the links of its sample, and takes groups, gaps and labels that are markup" {
-    logistic 300 --spurious 2 --noise 0.02 | sed '1s/spurious_1/u/; 1s/spurious_2/v/' |
-        cmp - "$ROOT/samples/coupled-maps.tsv"
-    phasepipe causality
-    equal "$(where link yes out/causality/links.tsv | cut -f 1,2 | tail -n +2 | sort | xargs)" "u v x y"
-    equal "$(grep -c '<svg' out/causality/report.html)" 3
-    equal "$(stages_run causality)" ""
-    logistic 16 --runs 2 | sed "1s|x|<script>\`touch ran\`|; 5s/\t[^\t]*$/\tNA/" >odd.tsv
-    phasepipe causality INPUT=odd.tsv SURROGATES=19
-    grep -q 'None of the 4 ordered pairs' out/causality/report.html
-    run -1 grep '<script>' out/causality/report.html
-    [[ ! -e ran ]]
 }

@@ -37,7 +37,7 @@ static void draw_example(size_t trial, bool tied, struct example *example) {
                     example->coordinates);
     example->ranges[0] = (struct range){3, 50};
     example->ranges[1] = (struct range){60, 120};
-    example->problem = (struct problem){{ROWS, trial % 2 ? example->replicates : NULL, NULL},
+    example->problem = (struct problem){{ROWS, trial % 2 ? example->replicates : NULL, NULL, NULL},
                                         example->coordinates,
                                         dimension,
                                         example->y,
@@ -206,7 +206,8 @@ static void check_trials(size_t trial) {
         ids[i] = (uint32_t)(i + i / 9);
     }
     standardize(response, rows, 1, rows);
-    const struct samples samples = {rows, rows, COLUMNS, ids, values, response, trial % 3};
+    const struct samples samples = {rows,     rows,      COLUMNS, ids,  values,
+                                    response, trial % 3, NULL,    false};
     const size_t shared = trial % MOST;
     const double *columns[MOST];
     struct arena arena = {0};
@@ -238,7 +239,7 @@ static void check_long_trials(void) {
         ids[i] = (uint32_t)i;
     }
     standardize(response, LONG, 1, LONG);
-    const struct samples samples = {LONG, LONG, 3, ids, values, response, 2};
+    const struct samples samples = {LONG, LONG, 3, ids, values, response, 2, NULL, false};
     struct arena arena = {0};
     const struct trials trials = trials_create(LONG, 2, &arena);
     for (size_t k = 0; k < 2; k++)
@@ -267,7 +268,8 @@ static void check_best_subset(size_t trial) {
         response[i] = random_normal(&random) + (double)(trial % 3) * values[4 * rows + i];
         ids[i] = (uint32_t)i;
     }
-    const struct samples samples = {rows, rows, COLUMNS, ids, values, response, trial % 4};
+    const struct samples samples = {rows,     rows,      COLUMNS, ids,  values,
+                                    response, trial % 4, NULL,    false};
     const size_t columns[COLUMNS] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9};
     size_t winner, best = 0;
     CHECK(!best_subset_find(
@@ -295,8 +297,8 @@ static void check_twins(void) {
     for (size_t i = 0; i < ROWS; i++)
         values[i] = (double)(i % PERIOD);
     for (size_t rows = 70; rows <= ROWS; rows += 5) {
-        CHECK(!surrogates_draw(SURROGATE_PHASE, 0, SURROGATE_TWINNED,
-                               &(struct layout){.rows = rows}, values, &random, 1, drawn));
+        CHECK(!surrogates_draw(SURROGATE_PHASE, SURROGATE_TWINNED, &(struct layout){.rows = rows},
+                               values, &random, 1, drawn));
         for (size_t i = 1; i < rows; i++)
             CHECK(drawn[i] == fmod(drawn[i - 1] + 1, PERIOD));
     }
@@ -315,8 +317,8 @@ static void check_surrogates(void) {
     for (size_t i = 0; i < ROWS; i++)
         values[i] = (i ? values[i - 1] : 0) + random_normal(&random);
     for (size_t rows = 63; rows <= 64; rows++) {
-        CHECK(!surrogates_draw(SURROGATE_PHASE, 0, 0, &(struct layout){.rows = rows}, values,
-                               &random, 1, drawn));
+        CHECK(!surrogates_draw(SURROGATE_PHASE, 0, &(struct layout){.rows = rows}, values, &random,
+                               1, drawn));
         CHECK(drawn[0] != values[0]);
         for (size_t lag = 0; lag < 9; lag++)
             CHECK_NEAR(circular_product(drawn, rows, lag), circular_product(values, rows, lag),
@@ -325,9 +327,8 @@ static void check_surrogates(void) {
     struct example example;
     draw_example(1, false, &example);
     for (unsigned kind = 0; kind < 12; kind++) {
-        CHECK(!surrogates_draw((enum surrogate_kind)(kind / 4), 4,
-                               (enum surrogate_family)(kind % 4), &example.problem.layout,
-                               example.x, &random, 1, drawn));
+        CHECK(!surrogates_draw((enum surrogate_kind)(kind / 4), (enum surrogate_family)(kind % 4),
+                               &example.problem.layout, example.x, &random, 1, drawn));
         for (size_t i = 0; i < ROWS; i++)
             CHECK(!isnan(drawn[i]) == !isnan(example.x[i]));
     }

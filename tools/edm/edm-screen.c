@@ -13,8 +13,9 @@ static const struct about about = {
         "unrelated columns. Trust p, from permuting the candidate, and q, which adjusts p for the "
         "target's candidates (Benjamini-Hochberg).",
     .input = "a row per sample, and a column of numbers per variable.",
-    .output = "target candidate delta_nrmse wilcoxon_p p q delta_sd; the deltas are the median and "
-              "the standard deviation over the draws.",
+    .output =
+        "target candidate delta_nrmse wilcoxon_p p q delta_sd n; the deltas are the median and "
+        "the standard deviation over the draws, and n counts the rows.",
     .example = "gen-dynamics --model repressilator --rows 200 --snapshots --spurious 9 |\n"
                "    edm-screen --target b_R1",
     .source = "Deyle, Pao and Sugihara (2025), bioRxiv, sections 2.2.1 and 2.2.2.",
@@ -43,6 +44,7 @@ static void screen_target(void *context, size_t job, struct output *output) {
         put_text(output, edm_samples_name(input, i + (i >= target)));
         put_reals(output,
                   (double[]){own->delta_nrmse, own->wilcoxon_p, own->p, own->q, own->delta_sd}, 5);
+        put_count(output, samples.learning);
         end_row(output);
     }
     arena_close(&arena);
@@ -69,21 +71,23 @@ int main(int argc, char **argv) {
                       "Compare with a shuffled candidate, or with none"),
         OPTION_COUNT("horizon", &given->horizon, 0, 1e9, "Rows ahead"),
         OPTION_COUNT("permutations", &settings->permutations, 0, 1e7,
-                     "The most that p may take; 0 gives no p"),
+                     "The most that p may take; 0 gives no p. Unless this is given, more are taken "
+                     "where q needs them"),
         OPTION_CHOICE("null", &settings->null, nulls,
                       "For p, shuffle the candidate, or keep its spectrum; auto keeps it if the "
-                      "rows seem to be in time order"),
+                      "rows seem to be in time order, and keeps subjects whole"),
         OPTION_LIBRARY(&given->table),
         EDM_SAMPLE_OPTIONS(given),
         OPTIONS_END};
     const char *path = cli_parse(argc, argv, &about, options);
     cli_exclude("first", "target");
     edm_samples_read(&task.input, path, !first);
+    settings->extends = !cli_given("permutations");
     settings->dimension = given->dimension;
     settings->projections = given->projections;
     settings->with_target = given->horizon > 0 || given->next;
     put_key_names(output_standard(), &task.input.data.groups);
-    put_header("target,candidate,delta_nrmse,wilcoxon_p,p,q,delta_sd");
+    put_header("target,candidate,delta_nrmse,wilcoxon_p,p,q,delta_sd,n");
     jobs_run_shard(given->table.shard, task.input.count, screen_target, &task);
     return output_finish();
 }

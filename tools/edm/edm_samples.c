@@ -1,5 +1,6 @@
 #include "edm_samples.h"
 
+#include "expression_table.h"
 #include "num/stats.h"
 
 #include <stdlib.h>
@@ -103,11 +104,24 @@ static void choose_columns(struct edm_samples *input, struct picks named, bool e
         input->targets.items[input->targets.count++] = k;
 }
 
+static void refuse_genes_in_rows(const struct table *table,
+                                 const struct edm_sample_options *options) {
+    const char *target = options->targets ? list_split(options->targets, ',').items[0] : NULL;
+    const enum expression_layout layout = expression_layout(table, target);
+    if (layout != EXPRESSION_NO && !options->table.columns)
+        cli_fail(
+            "%s: %s genes in rows and cells in columns; expression-import turns it round (in a "
+            "pipeline, "
+            "GENES=rows). If the columns are the variables, give --columns '*' (CANDIDATES='*')",
+            table->path, layout == EXPRESSION_YES ? "this table has" : "this table may have");
+}
+
 void edm_samples_read(struct edm_samples *input, const char *path, bool every) {
     const struct edm_sample_options *options = &input->options;
     struct edm_table *data = &input->data;
     cli_exclude("next", "horizon");
     *data = edm_table_open(path, &options->table);
+    refuse_genes_in_rows(data->table, options);
     const struct picks named = edm_table_pick(data, options->targets, "--target");
     input->next = options->next ? edm_table_pick_one(data, options->next, "--next") : NO_COLUMN;
     if (options->next && named.count > 1)

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
+enum { MOST_STEPS_PER_ROW = 16 };
+
 static size_t parse_row(const char *text, const char *whole, const char *option) {
     double row;
     if (number_parse(text, strlen(text), false, &row) <= NUMBER_MISSING || row < 1 || row > 4e9 ||
@@ -43,10 +45,10 @@ struct edm_table edm_table_open(const char *path, const struct edm_options *opti
                              .names = cli_allocate(table->width, sizeof(char *)),
                              .columns = cli_allocate(table->width, sizeof(struct column *))};
     data.time = roles_time(table, options->time);
-    const char *replicate = options->replicate ? options->replicate
-                            : list_has(options->by, "replicate")
-                                ? NULL
-                                : table_first_of(table, "replicate");
+    const char *usual = table_first_of(table, REPLICATE_NAMES);
+    const char *replicate = options->replicate                       ? options->replicate
+                            : usual && !list_has(options->by, usual) ? usual
+                                                                     : NULL;
     if (replicate && strcasecmp(replicate, "none") != 0)
         data.replicate = table_column(table, replicate, COLUMN_LABEL, "--replicate");
     const struct variables variables = roles_variables(table, options->columns, options->by);
@@ -155,6 +157,21 @@ static size_t lay_stretch(const struct edm_table *data, const struct stretches *
     return length;
 }
 
+/* NULL if the replicates are scattered over so long a time that they share no calendar. */
+static const uint32_t *count_steps(const double *times, size_t count, double step) {
+    double first = INFINITY, last = -INFINITY;
+    for (size_t row = 0; row < count; row++) {
+        first = fmin(first, times[row]);
+        last = fmax(last, times[row]);
+    }
+    if (!(steps_between(first, step, last) < fmin(MOST_STEPS_PER_ROW * (double)count, 1e9)))
+        return NULL;
+    uint32_t *steps = cli_resize(NULL, count, sizeof *steps);
+    for (size_t row = 0; row < count; row++)
+        steps[row] = (uint32_t)lround(steps_between(first, step, times[row]));
+    return steps;
+}
+
 static void lay_group(const struct edm_table *data, const struct stretches *stretches, size_t index,
                       struct edm_group *group) {
     const uint32_t *members = stretches->order + stretches->starts[index];
@@ -180,7 +197,10 @@ static void lay_group(const struct edm_table *data, const struct stretches *stre
         stretches->places[groups_rows(&data->groups, index)[i]] = i;
     for (size_t i = 0; i < length && numbers; i++)
         numbers[i] = stretches->places[rows[i]];
-    group->problem.layout = (struct layout){length, replicates, numbers};
+    group->problem.layout = (struct layout){length, replicates, numbers,
+                                            replicates && times && stretches->has_gaps
+                                                ? count_steps(times, length, group->step)
+                                                : NULL};
     group->rows = rows;
     group->times = times;
 }

@@ -18,14 +18,20 @@ struct edm_options {
 #define EDM_OPTIONS_DEFAULT                                                                        \
     { .neighbors = UNSET }
 
+#define REPLICATE_NAMES "replicate,subject,subject_id,patient,patient_id,participant,participant_id"
+
+#define EDM_SERIES_OPTIONS(options)                                                                \
+    OPTION_TEXT("replicate", &(options)->replicate, "COL",                                         \
+                "Column that tells short series or subjects apart, or none. They are pooled, "     \
+                "and no lag or target crosses from one to another (default: replicate, or "        \
+                "subject, patient or participant, also with _id)"),                                \
+        OPTION_TIME(&(options)->time), OPTION_BY(&(options)->by, SERIES_KEYS),                     \
+        OPTION_SHARD(&(options)->shard)
+
 #define EDM_ROW_OPTIONS(options)                                                                   \
     OPTION_COUNT("exclusion", &(options)->exclusion, 0, 4e9,                                       \
                  "Rows this near a row, or nearer, do not serve it"),                              \
-        OPTION_TEXT("replicate", &(options)->replicate, "COL",                                     \
-                    "Column that tells short series apart, or none. They share one library, and "  \
-                    "no lag or target crosses from one to another (default: replicate)"),          \
-        OPTION_TIME(&(options)->time), OPTION_BY(&(options)->by, SERIES_KEYS),                     \
-        OPTION_SHARD(&(options)->shard)
+        EDM_SERIES_OPTIONS(options)
 
 #define OPTION_LIBRARY(options)                                                                    \
     OPTION_TEXT("library", &(options)->library, "ROWS",                                            \
