@@ -30,6 +30,8 @@ set pointsize 0.5
 set style fill solid noborder
 
 known(name) = strcol(name) ne "NA" && strcol(name) ne "Inf"
+# A name in at most so many letters, without its middle.
+short(name, most) = strlen(name) <= most ? name : name[1:most - most / 2 - 1] . "…" . name[strlen(name) - most / 2 + 1:]
 
 # For a column of dates: eval dates_on_x, then plot using (date("date")):...
 date(name) = strptime(strlen(strcol(name)) > 10 ? "%Y-%m-%dT%H:%M:%S" : "%Y-%m-%d", strcol(name))

@@ -2,7 +2,8 @@
 array title[12]
 do for [i = 1:12] { title[i] = "" }
 curve(dummy) = int(2 * column("panel") + column("way") - 2)
-stats ARG1 using (title[curve(0)] = strcol("cause") . " → " . strcol("effect"), column("panel")):"size" nooutput
+stats ARG1 using (title[curve(0)] = short(strcol("cause"), 16) . " → " . short(strcol("effect"), 16), \
+    column("panel")):"size" nooutput
 panels = int(STATS_max_x)
 across = panels < 3 ? panels : 3
 down = (panels + across - 1) / across

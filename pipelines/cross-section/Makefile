@@ -1,13 +1,19 @@
 # Find the variables that belong to a target's dynamics, from samples that need no time order.
 # Family: edm
 
-## A table with a row per sample and a column per variable. Empty: synthetic genes, and the paper's figures.
+## A table with a row per sample, or with genes in rows. Empty: synthetic genes, and the paper's figures.
 INPUT =
-## The column to explain. Empty: the first.
+## The variable to explain. Empty: each in turn, which gives a network.
 TARGET = $(if $(INPUT),,b_R1)
+## rows if the table has a row per gene and a column per cell. Empty: found from its names.
+GENES =
+## Of a table with genes in rows, keep so many, those that vary most. Empty: all.
+TOP = $(if $(TARGET),,100)
+## A column that names the subject, if some are seen more than once. Empty: found by its name.
+REPLICATE =
 ## The candidates, such as a,b,c. Empty: every numeric column.
 CANDIDATES =
-## A column with the target's later value, if each subject was measured once more.
+## With TARGET, a column with its later value, if each subject was measured once more.
 NEXT =
 ## Rows ahead to forecast, for series or short series with a replicate column. 0: samples without an order.
 HORIZON = 0
@@ -23,19 +29,31 @@ SELECT = edm-select
 SIZE = sample
 
 ahead = $(if $(NEXT),$(call option,next,$(NEXT)),$(call option,horizon,$(HORIZON)))
-task = $(call option,columns,$(CANDIDATES)) $(ahead) $(call input,$(INPUT),gene-snapshots.tsv)
+table = $(call input,$(INPUT),gene-snapshots.tsv)
+task = $(call option,columns,$(CANDIDATES)) $(call option,replicate,$(REPLICATE)) $(ahead) \
+    $(call option,dimension,$(DIMENSION)) @samples.tsv
 target = $(call option,target,$(TARGET))
 select = $(SELECT) -q $(target) $(call option,predict,$(HOLD_OUT))
+comma = ,
 paper = $(if $(INPUT),true,$1)
+targeted = $(if $(TARGET),$1,$(or $2,true))
+import = expression-import $(target) $(call option,top,$(TOP)) $(table)
 
-screen.tsv    = $(SCREEN) $(if $(TARGET),$(target),--first) $(call option,dimension,$(DIMENSION)) $(task)
-selection.tsv = $(select) $(call option,dimension,$(DIMENSION)) $(task)
-dimension.tsv = $(select) --method dimension --projections 20 $(call option,dimension,$(DIMENSION)) $(task)
-ranking.tsv   = $(MLR) sort -nf delta_nrmse then cut -x -f delta_sd @screen.tsv
+samples.tsv   = $(if $(filter rows,$(GENES)),$(import),if expression-import --check $(target) $(table); \
+    then $(import); else cat $(table); fi)
+screen.tsv    = $(SCREEN) $(call targeted,$(target),{shard} --projections 20 --permutations 1999) $(task)
+selection.tsv = $(call targeted,$(select) $(task))
+dimension.tsv = $(call targeted,$(select) --method dimension --projections 20 $(task))
+ranking.tsv   = $(MLR) $(call targeted,sort -nf p -nf delta_nrmse then cut -x -f delta_sd$(comma)n, \
+    put -f @group-names.mlr then put -q -f @pairs.mlr) @screen.tsv
 steps.tsv     = $(MLR) put -q -f @steps.mlr @selection.tsv @dimension.tsv
-finding.txt   = $(MLR) put -q -s held=$(if $(HOLD_OUT),yes,no) -f @finding.mlr @ranking.tsv @selection.tsv
-screen.svg    = @plot.sh @screen.gp @ranking.tsv
-selection.svg = @plot.sh @selection.gp @steps.tsv
+finding.txt   = $(MLR) put -q -s held=$(if $(HOLD_OUT),yes,no) -s every=$(if $(TARGET),no,yes) -f @finding.mlr \
+    @screen.tsv @ranking.tsv @selection.tsv
+network.tsv   = $(call targeted,true,$(MLR) label cause$(comma)effect then put -q -f @links-layout.mlr @ranking.tsv)
+selection.txt = $(call targeted,echo 'Skill as the variables join$(comma) beside that of as many random mixtures.', \
+    echo 'Give TARGET to choose the variables that explain one of them.')
+screen.svg    = @plot.sh $(call targeted,@screen.gp @ranking.tsv,@links.gp @network.tsv nohead)
+selection.svg = $(call targeted,@plot.sh @selection.gp @steps.tsv)
 
 genes = gen-dynamics --model repressilator --rows 200 --snapshots
 variants.tsv = $(genes) --spurious 36 | @variants.sh edm-screen | $(MLR) put -f @relation.mlr

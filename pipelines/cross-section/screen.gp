@@ -1,4 +1,4 @@
-# The 25 candidates that help most. Those with q at most 0.05 are coloured.
+# The 25 candidates with the lowest p. Those with q at most 0.05 are coloured.
 stats ARG1 using (known("delta_nrmse") ? column("delta_nrmse") : 0) nooutput
 count = STATS_records < 25 ? STATS_records : 25
 eval canvas(20 * count + 80)
@@ -11,4 +11,5 @@ set ytics scale 0
 set xlabel "median change in NRMSE when the candidate joins"
 delta(dummy) = known("delta_nrmse") ? column("delta_nrmse") : 0
 plot ARG1 every ::0::count - 1 using (0):0:(0):(delta(0)):($0 - 0.35):($0 + 0.35): \
-    (known("q") && column("q") <= 0.05 ? 0xd55e00 : 0x9a9a9a):ytic(strcol("candidate")) with boxxyerror linecolor rgb variable
+    (known("q") && column("q") <= 0.05 ? 0xd55e00 : 0x9a9a9a):ytic(short(strcol("candidate"), 40)) \
+    with boxxyerror linecolor rgb variable

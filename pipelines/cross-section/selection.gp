@@ -6,5 +6,6 @@ set yrange [*<0:1.05]
 set ylabel "rho"
 set xlabel "variable added"
 set key above horizontal
-plot ARG1 using "step":"rho":xtic(strcol("variable")) with linespoints linetype 2 pointsize 0.7 title "selected", \
+plot ARG1 using "step":"rho":xtic(short(strcol("variable"), 17)) \
+         with linespoints linetype 2 pointsize 0.7 title "selected", \
      "" using "step":"rho_of_mixtures" with linespoints linecolor rgb grey linewidth 2 pointtype 7 title "mixtures alone"

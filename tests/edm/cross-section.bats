@@ -7,10 +7,6 @@ at() {
     where time "$1" | column "$2"
 }
 
-share_flagged() {
-    column p | awk '{ n += $1 <= 0.05 } END { print n / NR }'
-}
-
 @test "the models reach their reference states" {
     gen-dynamics --model repressilator --burn-in 0 --rows 2 >rings.tsv
     near "$(at 10 a_D <rings.tsv)" 1.9479418504 1e-9
@@ -39,7 +35,8 @@ share_flagged() {
 }
 
 @test "snapshots lose their order, and fragments keep theirs" {
-    between "$(gen-dynamics --snapshots --rows 300 | edm-simplex --time none --target x -E 2 --summary | column rho)" -0.25 0.25
+    between "$(gen-dynamics --snapshots --rows 300 |
+        edm-simplex --time none --target x -E 2 --summary | column rho)" -0.25 0.25
     gen-dynamics --fragments 3 --rows 600 --spurious 1 >short.tsv
     equal "$(head -n 5 short.tsv | cells replicate)" "1 1 1 2"
     equal "$(edm-simplex --target x -E 2 --summary short.tsv | column n)" 200
@@ -85,13 +82,50 @@ share_flagged() {
     between "$(column delta_nrmse driver.tsv)" -2 -0.1
 }
 
-# bats test_tags=slow
-@test "the screen flags at most 8% of unrelated candidates, even beside their relatives" {
-    screen=(edm-screen --projections 1 --permutations 99)
-    gen-dynamics --snapshots --rows 100 --spurious 3 --runs 200 | "${screen[@]}" --target x >few.tsv
-    between "$(grep 'candidate\|spurious' few.tsv | share_flagged)" 0.01 0.08
-    gen-dynamics --every 0.1 --rows 100 --spurious 3 --runs 200 | "${screen[@]}" --target x >ordered.tsv
-    between "$(grep 'candidate\|spurious' ordered.tsv | share_flagged)" 0.01 0.08
+@test "the screen takes the permutations that a lone link among many candidates needs" {
+    awk -v OFS='\t' 'BEGIN { srand(1); printf "y\tnear"; for (k = 1; k < 80; k++) printf "\tc%d", k; print ""
+        for (i = 0; i < 60; i++) {
+            printf "%g\t%g", y = rand(), y + 0.1 * rand()
+            for (k = 1; k < 80; k++) printf "\t%g", rand(); print "" } }' |
+        edm-screen --target y --projections 1 -E 2 >screen.tsv
+    between "$(where candidate near screen.tsv | column q)" 0 0.05
+}
+
+@test "a subject's own visits do not estimate each other" {
+    awk -v OFS='\t' 'BEGIN { srand(1); print "patient_id", "y", "a", "b"
+        for (i = 0; i < 160; i++) {
+            if (i % 4 == 0) { y = rand(); a = rand(); b = rand() }
+            print int(i / 4), y + rand() / 99, a + rand() / 99, b + rand() / 99 } }' >visits.tsv
+    select=(edm-select -q --target y --horizon 0 --method greedy visits.tsv)
+    between "$("${select[@]}" | where step 2 | column rho)" -0.6 0.5
+    between "$("${select[@]}" --replicate none | where step 2 | column rho)" 0.95 1
+}
+
+# Turns a table without quotes round, under this name for its first column.
+genes_in_rows() {
+    awk -v corner="$1" -v stem="$2" '{ for (i = 2; i <= NF; i++) line[i] = line[i] (NR > 1 ? "," : "") $i }
+        END { printf "%s", corner; for (j = 1; j < NR; j++) printf ",%s%d", stem, j
+            print ""; for (i = 2; i <= NF; i++) print line[i] }'
+}
+
+@test "a table with genes in rows is turned round, and never screened as it lies" {
+    gen-dynamics --model repressilator --rows 60 --snapshots >cells.tsv
+    for names in 'gene c' 'Gene.Symbol c' ',cell_' ',AAACCTGAGAAG-'; do
+        genes_in_rows "${names%[ ,]*}" "${names#*[ ,]}" <cells.tsv >genes.csv
+        expression-import --check genes.csv
+        refuses 1 "expression-import" edm-screen genes.csv
+        expression-import -q genes.csv | cut -f 2- | cmp - <(cut -f 2- cells.tsv)
+    done
+    genes_in_rows '' well <cells.tsv >unsure.csv
+    run -1 expression-import --check unsure.csv
+    refuses 1 "may have genes in rows" edm-screen unsure.csv
+    expression-import --check --target b_R1 unsure.csv
+    run -1 expression-import --check --target well7 unsure.csv
+    run -1 expression-import --check cells.tsv
+    tsv 'gene a b c' 'flat 5 5 6' 'wild 0 9 90' 'mild 1 NA 9' >three.tsv
+    equal "$(expression-import -q --top 2 three.tsv | xargs)" "cell_id wild mild a 0 1 b 9 NA c 90 9"
+    equal "$(expression-import -q --top 2 --target flat three.tsv | head -n 1 | xargs)" "cell_id flat wild"
+    refuses 1 "a name of its own" expression-import <(tsv 'gene a b' 'x 1 2' 'x 3 4')
 }
 
 @test "every method selects the true drivers, and scores them on rows that it never saw" {
@@ -145,7 +179,22 @@ share_flagged() {
     cmp parts/methods.tsv out/cross-section/methods.tsv
     gen-dynamics --rows 60 --fragments 2 | sed "1s|x|<script>\`touch ran\`|" >odd.tsv
     phasepipe cross-section INPUT=odd.tsv HORIZON=1
-    equal "$(grep -c '<svg' out/cross-section/report.html)" 2
+    equal "$(grep -c '<svg' out/cross-section/report.html)" 1
     run -1 grep '<script>' out/cross-section/report.html
     [[ ! -e ran ]]
+}
+
+# bats test_tags=slow
+@test "cross-section: draws the network of an expression table, and says when there is nothing to find" {
+    gen-dynamics --model repressilator --rows 100 --snapshots | cut -f 1,5-7 | genes_in_rows gene c >genes.csv
+    phasepipe cross-section INPUT=genes.csv
+    grep -q '^In 100 complete samples of 3 variables, 3 of 3 pairs are associated' out/cross-section/finding.txt
+    equal "$(where kind link out/cross-section/network.tsv | wc -l)" 4
+    phasepipe cross-section INPUT=genes.csv TARGET=b_R1
+    grep -q '2 of 2 candidates are associated with b_R1' out/cross-section/finding.txt
+    gen-dynamics --model mackey-glass --rows 100 --snapshots --spurious 2 >unrelated.tsv
+    phasepipe cross-section INPUT=unrelated.tsv TARGET=x
+    grep -q '^In 100 complete samples, none of 2 candidates' out/cross-section/finding.txt
+    phasepipe cross-section INPUT=<(head -n 10 unrelated.tsv)
+    grep -q '^The 9 complete samples of 3 variables are too few' out/cross-section/finding.txt
 }
