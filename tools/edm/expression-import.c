@@ -78,6 +78,8 @@ int main(int argc, char **argv) {
     const struct column *names = table_column_at(table, 0, COLUMN_LABEL);
     struct task task = {.cells = roles_variables(table, cells, NULL)};
     table_read(table);
+    if (table->rows == 0)
+        cli_fail("%s: the table has no genes", table->path);
     size_t target_row = SIZE_MAX;
     for (size_t row = 0; row < table->rows; row++) {
         const char *name = labels_text(names->labels, names->ids[row]);
