@@ -14,6 +14,7 @@ struct about {
     const char *output;
     const char *example; /* shell lines, which a test runs in an empty folder */
     const char *source;
+    bool many_inputs; /* it takes any number of files, which cli_inputs lists */
 };
 
 enum option_kind {

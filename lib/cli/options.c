@@ -20,6 +20,7 @@ static bool given[MOST_OPTIONS];
 static const char *texts[MOST_OPTIONS];
 static size_t table_size;
 static const char *input_path;
+static struct list inputs;
 
 static int key_of(size_t index) {
     return table[index].letter ? table[index].letter : FIRST_KEY + (int)index;
@@ -28,10 +29,11 @@ static int key_of(size_t index) {
 static error_t take(int key, char *text, struct argp_state *state) {
     const struct about *about = state->input;
     if (key == ARGP_KEY_ARG) {
-        if (!about->input || input_path)
+        if (!about->input || (input_path && !about->many_inputs))
             cli_misuse("unexpected argument '%s': this tool reads %s", text,
                        about->input ? "one file" : "no file");
-        input_path = text;
+        inputs.items = cli_resize(inputs.items, inputs.count + 1, sizeof *inputs.items);
+        input_path = inputs.items[inputs.count++] = text;
         return 0;
     }
     for (size_t i = 0; i < table_size; i++)
@@ -146,7 +148,10 @@ const char *cli_parse(int argc, char **argv, const struct about *about,
         if (strncmp(argv[i], "--shard", 7) == 0)
             cli_misuse("--shard: this tool takes all its rows together, so it cannot be sharded; "
                        "shard the step before it");
-    struct argp parser = {entries, take, .args_doc = about->input ? "[FILE]" : NULL};
+    struct argp parser = {entries, take,
+                          .args_doc = about->many_inputs ? "[FILE...]"
+                                      : about->input     ? "[FILE]"
+                                                         : NULL};
     struct about input = *about;
     argv[0] = PLATFORM_PROGRAM;
     if (argp_parse(&parser, argc, argv, ARGP_NO_HELP | ARGP_NO_EXIT, NULL, &input) != 0)
@@ -184,6 +189,10 @@ bool cli_given(const char *name) {
 
 const char *cli_text(const char *name) {
     return texts[find_option(name)];
+}
+
+struct list cli_inputs(void) {
+    return inputs;
 }
 
 bool cli_is_input(const char *path) {

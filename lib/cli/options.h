@@ -28,5 +28,8 @@ void cli_only_with(const char *option, const char *const *choices, const char *c
 /* The argument that the user gave to this option, or NULL. */
 const char *cli_text(const char *name);
 
+/* The files of a tool with `many_inputs`. */
+struct list cli_inputs(void);
+
 /* Whether this is the tool's main input, and not a file that an option names. */
 bool cli_is_input(const char *path);

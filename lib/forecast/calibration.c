@@ -52,9 +52,10 @@ static void learn(struct record *record, const struct queue *backtest, size_t ah
         if (row->time > now)
             return;
         const struct interval_outcome outcome = {
-            row->value, row->truth, backtest->scales[row - backtest->set->rows],
-            row->time / forecast->week, fmin(forecast->spacing / forecast->week, 1)};
-        if (!isnan(row->value + row->truth))
+            row->value / forecast->unit, row->truth / forecast->unit,
+            backtest->scales[row - backtest->set->rows], row->time / forecast->week,
+            fmin(forecast->spacing / forecast->week, 1)};
+        if (isfinite(outcome.forecast + outcome.truth))
             interval_learn(&record->pool, &record->own[forecast->region], &outcome);
     }
 }
@@ -142,12 +143,14 @@ void calibration_free(struct calibration *calibration) {
 void calibration_quantiles(const struct calibration *calibration, size_t forecast, size_t ahead,
                            double *values) {
     const struct issued_row *row = &calibration->forecasts->items[forecast].rows[ahead];
+    const double unit = calibration->forecasts->items[forecast].unit;
     const double scale = calibration->scales[row - calibration->forecasts->rows];
     const double *reach =
         calibration->reaches +
         (calibration->dates[forecast] * calibration->horizons + ahead) * calibration->level_count;
     for (size_t i = 0; i < calibration->level_count; i++)
-        values[i] = interval_count(row->value, scale * reach[i]);
+        values[i] =
+            unit > 0 ? unit * interval_count(row->value / unit, scale * reach[i]) : row->value;
 }
 
 void own_errors_learn(struct own_errors *errors, size_t ahead, double now) {

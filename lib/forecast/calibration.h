@@ -21,6 +21,7 @@ struct issued {
     double origin;
     double week;     /* the length of a week, in the units of the times */
     double spacing;  /* the time since the region's origin before */
+    double unit;     /* what stands for one case: 1 for counts */
     uint32_t region; /* of the backtest, whose errors are this forecast's own; or NO_REGION */
     uint32_t length;
     struct issued_row *rows; /* inside the set's `rows` */

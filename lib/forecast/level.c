@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
-enum { LEAST_SILENT_LEVEL = 50, BACKLOG_SLACK = 10, SHARE_WEEKS = 5 };
+enum { LEAST_SILENT_LEVEL = 50, BACKLOG_SLACK = 10, SHARE_WEEKS = 5, NOISE_WEEKS = 8 };
 
 static double larger(double a, double b) {
     return a > b ? a : b; /* b if a is NaN, and unlike fmax it is inlined */
@@ -13,36 +13,40 @@ static double larger(double a, double b) {
 /* `owed` is what the level promises since the last report. A week can outgrow the one before by far
  * more than a day can, so a weekly series must also have been steady. */
 static double without_backlog(const double *reported, const double *levels, size_t row, size_t week,
-                              double owed) {
+                              double owed, double unit) {
     const double count = larger(reported[row], 0);
     const double factor = week == 1 ? 6 : 3;
-    if (row < 3 * week || count <= factor * (owed + BACKLOG_SLACK) ||
+    if (row < 3 * week || count <= factor * (owed + BACKLOG_SLACK * unit) ||
         (week == 1 && levels[row - 1] > 3 * levels[row - 3]))
         return count;
     double usual = owed;
     for (size_t before = row - 2 * week; before < row; before++)
         usual = larger(reported[before], usual);
-    return usual > 0 && count > factor * (usual + BACKLOG_SLACK) ? usual : count;
+    return usual > 0 && count > factor * (usual + BACKLOG_SLACK * unit) ? usual : count;
 }
 
-enum status level_track(const double *reported, size_t length, size_t week, double *counts,
-                        double *levels) {
+enum status level_track(const double *reported, size_t length, size_t week, bool whole,
+                        double *counts, double *levels) {
     size_t *covered = malloc((length + 1) * sizeof *covered); /* rows up to the latest report */
     if (!covered)
         return STATUS_NO_MEMORY;
     size_t silence = 0;
+    double unit = whole ? 1 : INFINITY;
     for (size_t row = 0; row < length; row++) {
+        if (!whole && reported[row] > 0 && reported[row] < unit)
+            unit = reported[row];
         const double level = row > 0 ? levels[row - 1] : 0;
-        const double owed = level * (double)(silence + 1) / (double)week;
+        const double owed =
+            level * (double)(silence + 1) / (double)(row > 0 && row < week ? row : week);
         double count =
-            isnan(reported[row]) ? owed : without_backlog(reported, levels, row, week, owed);
+            isnan(reported[row]) ? owed : without_backlog(reported, levels, row, week, owed, unit);
         const size_t silent_weeks = silence / week;
         const double lost = level * (double)silent_weeks;
         if (count > 0 && silent_weeks > 0 && count * count < owed * (owed - lost))
             count += lost;
         counts[row] = count;
 
-        const bool silent = count == 0 && level >= LEAST_SILENT_LEVEL && silence < 2 * week;
+        const bool silent = count == 0 && level >= LEAST_SILENT_LEVEL * unit && silence < 2 * week;
         silence = silent ? silence + 1 : 0;
         covered[row] = row + 1 - silence;
         const size_t first = row >= week ? covered[row - week] : 0;
@@ -56,16 +60,33 @@ enum status level_track(const double *reported, size_t length, size_t week, doub
     return STATUS_OK;
 }
 
-void level_weekday_shares(const double *counts, size_t length, double shares[static 7]) {
+double level_first_fraction(const struct series *series) {
+    for (size_t row = 0; row < series->length; row++)
+        if (series->values[row] > floor(series->values[row]))
+            return series_time(series, row);
+    return INFINITY;
+}
+
+/* The days' shares of one week. A missing day has a seventh, and the others share the rest. */
+static void share_week(const double *days, bool whole, double shares[static 7]) {
+    double sum = 0;
+    double known = 0;
+    for (size_t day = 0; day < 7; day++) {
+        sum += larger(days[day], 0);
+        known += !isnan(days[day]);
+    }
+    const double added = whole || sum == 0 ? 1 : sum / 1000;
+    const double factor = known / (7 * larger(sum + known * added, added));
+    for (size_t day = 0; day < 7; day++)
+        shares[day] = isnan(days[day]) ? 1.0 / 7 : (larger(days[day], 0) + added) * factor;
+}
+
+void level_weekday_shares(const double *counts, size_t length, bool whole,
+                          double shares[static 7]) {
     const size_t weeks = length / 7 < SHARE_WEEKS ? length / 7 : SHARE_WEEKS;
     double sorted[SHARE_WEEKS][7] = {{0}};
     for (size_t age = 0; age < weeks; age++) {
-        const double *block = counts + length - 7 * (age + 1);
-        double sum = 0;
-        for (size_t day = 0; day < 7; day++)
-            sum += sorted[age][day] = larger(block[day], 0) + 1;
-        for (size_t day = 0; day < 7; day++)
-            sorted[age][day] /= sum;
+        share_week(counts + length - 7 * (age + 1), whole, sorted[age]);
         /* An insertion sort without branches, of all weekdays at once. */
         for (size_t place = age; place > 0; place--)
             for (size_t day = 0; day < 7; day++) {
@@ -80,4 +101,44 @@ void level_weekday_shares(const double *counts, size_t length, double shares[sta
         sum += shares[day] = sorted[(weeks - 1) / 2][day] + sorted[weeks / 2][day];
     for (size_t day = 0; day < 7; day++)
         shares[day] /= sum;
+}
+
+void level_weekday_noise(const double *counts, size_t length, bool whole,
+                         const double shares[static 7], double noise[static 7]) {
+    const size_t weeks = length / 7 < NOISE_WEEKS ? length / 7 : NOISE_WEEKS;
+    double sums[7] = {0};
+    double mean = 0;
+    for (size_t age = 0; age < weeks; age++) {
+        double seen[7];
+        share_week(counts + length - 7 * (age + 1), whole, seen);
+        for (size_t day = 0; day < 7; day++) {
+            sums[day] += fabs(seen[day] - shares[day]);
+            mean += fabs(seen[day] - shares[day]) / 7;
+        }
+    }
+    /* The shares were fitted to these very weeks, which takes the freedom of one of them. */
+    for (size_t day = 0; day < 7; day++)
+        noise[day] = weeks > 1 ? (sums[day] + mean) / 2 / (double)(weeks - 1) : 0.05;
+}
+
+struct steady_growth level_steady_growth(const double *levels, size_t length, size_t week) {
+    const size_t most = week == 1 ? 4 : 14;
+    double sum = 0;
+    double squares = 0;
+    double latest = 0;
+    size_t count = 0;
+    for (; count < most && count + week < length; count++) {
+        const double *level = &levels[length - 1 - count];
+        const double growth = log(*level / *(level - week));
+        if (!isfinite(growth))
+            break;
+        latest = count == 0 ? growth : latest;
+        sum += growth;
+        squares += growth * growth;
+    }
+    if (count < (week == 1 ? 3 : 5))
+        return (struct steady_growth){0};
+    const double mean = sum / (double)count;
+    const double deviation = sqrt(larger(squares - sum * mean, 1e-12) / (double)(count - 1));
+    return (struct steady_growth){fmin(mean, latest), mean / deviation};
 }

@@ -1,243 +1,249 @@
 #include "forecast/pooled.h"
 
-#include "num/ridge.h"
-#include "num/simd.h"
+#include "forecast/level.h"
+#include "num/sort.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-/* A region's first weeks are not learnt from: its features still remember their start. */
-enum { UNUSED_WEEKS = 2 };
+enum { LANES = BLOCK_REGIONS };
 
-/* Regions go through time in bands, which stay in a core's cache and meet only for a fit. */
-enum { SMALLEST_BAND = 32 * RESERVOIR_LANES };
-
-struct pooled_settings pooled_defaults(void) {
-    return (struct pooled_settings){.design = {.nodes = 100,
-                                               .degree = 3,
-                                               .radius = 0.7,
-                                               .input_scale = 1,
-                                               .leak = 1,
-                                               .seed = 1,
-                                               .scale = NAN},
-                                    .ridge = 10,
-                                    .damping = 0.7};
+static struct outlook with_counting_noise(struct outlook outlook, bool whole) {
+    const double count = outlook_quantile(&outlook, 0);
+    if (whole)
+        outlook.spread =
+            fmax(outlook.spread, scale_apply(outlook.scale, count + 0.8 * sqrt(count + 0.1)) -
+                                     scale_apply(outlook.scale, count));
+    return outlook;
 }
 
-/* One of the two models, on its way through time. */
-struct member {
-    const struct pool *pool;
-    size_t features;
-    struct reservoir reservoir;
-    struct reservoir_run *runs; /* per RESERVOIR_LANES regions; NULL in the linear model */
-    double *lags;               /* per region, in the linear model */
-    size_t band_size, bands;
-    struct ridge **ridges; /* per band, and one more for their sum */
-    double *readouts;      /* a ring of the latest ticks' fits, each a row per week */
-    size_t *done;          /* per region, the origins that it has passed */
-    double *growth;        /* per origin, what each week adds */
-};
-
-static size_t run_count(const struct pool *pool) {
-    return (pool->count + RESERVOIR_LANES - 1) / RESERVOIR_LANES;
+static struct outlook plain_week(const struct region_forecast *forecast, size_t ahead) {
+    if (ahead < WEEKS_AHEAD)
+        return (struct outlook){forecast->scale, forecast->centre[ahead], forecast->spread[ahead]};
+    return (struct outlook){forecast->scale, forecast->centre[WEEKS_AHEAD - 1],
+                            forecast->spread[WEEKS_AHEAD - 1] *
+                                pow((double)(ahead + 1) / WEEKS_AHEAD, SPREAD_POWER)};
 }
 
-static size_t ring_size(const struct pool *pool) {
-    return POOLED_WEEKS * pool->week + 1;
+struct outlook pooled_week(const struct region_forecast *forecast, size_t ahead) {
+    return with_counting_noise(plain_week(forecast, ahead), forecast->whole);
 }
 
-static double *readouts_at(const struct member *member, size_t tick) {
-    return member->readouts + tick % ring_size(member->pool) * POOLED_WEEKS * member->features;
+struct outlook pooled_day(const struct region_forecast *forecast, size_t ahead, double share,
+                          double noise) {
+    const size_t weeks = ahead / 7;
+    struct outlook week = plain_week(forecast, weeks);
+    /* A level belongs to the middle of its week, so this day lies so far from the last one. */
+    week.spread *= pow((double)(ahead + 4) / (double)(7 * weeks + 7), SPREAD_POWER);
+    const double total = pooled_median(forecast, weeks);
+    const double median = share * total;
+    /* The larger offset lets a day on which little is expected have nothing, or a batch. */
+    const struct scale scale = {share * week.scale.size,
+                                share * week.scale.offset + DAY_OFFSET * noise * total};
+    const double centre = scale_apply(scale, median);
+    const double by_week = share * outlook_quantile(&week, 1 / 0.72);
+    const double spread = hypot(scale_apply(scale, by_week) - centre,
+                                scale_apply(scale, median + noise * total) - centre);
+    return with_counting_noise((struct outlook){scale, centre, spread}, forecast->whole);
 }
 
-static enum status member_create(const struct pool *pool, const struct pooled_settings *settings,
-                                 bool linear, struct member *member) {
-    struct reservoir_design design = settings->design;
-    design.inputs = pool->inputs;
-    const size_t features = linear ? pool->inputs * (pool->week == 1 ? 4 : 14) : design.nodes;
-    const size_t band_size = (features / SMALLEST_BAND + 1) * SMALLEST_BAND;
-    const size_t bands = (pool->count - 1) / band_size + 1;
-    *member = (struct member){
-        .pool = pool,
-        .features = features,
-        .runs = linear ? NULL : calloc(run_count(pool), sizeof *member->runs),
-        .lags = linear ? calloc(pool->count * features, sizeof(double)) : NULL,
-        .band_size = band_size,
-        .bands = bands,
-        .ridges = calloc(bands + 1, sizeof(struct ridge *)),
-        .readouts = calloc(ring_size(pool) * POOLED_WEEKS * features, sizeof(double)),
-        .done = calloc(pool->count, sizeof(size_t)),
-        .growth = calloc(pool_first_origin(pool, pool->count) * POOLED_WEEKS + 1, sizeof(double))};
-    if (!(member->runs || member->lags) || !member->ridges || !member->readouts || !member->done ||
-        !member->growth)
-        return STATUS_NO_MEMORY;
-    for (size_t band = 0; band <= bands; band++)
-        if (!(member->ridges[band] = ridge_create(features, POOLED_WEEKS, SIZE_MAX)))
-            return STATUS_NO_MEMORY;
-    enum status status = linear ? STATUS_OK : reservoir_create(&design, &member->reservoir);
-    for (size_t i = 0; member->runs && i < run_count(pool) && status == STATUS_OK; i++)
-        status = reservoir_run_create(&member->reservoir, RESERVOIR_LANES, &member->runs[i]);
-    return status;
+enum status library_create(const struct pool *pool, double last, struct library *library) {
+    *library = (struct library){0};
+    struct weeks weeks;
+    enum status status = pool_weeks(pool, last, &weeks);
+    if (status == STATUS_OK && weeks.regions > 0)
+        status = panel_describe(&weeks, pool->dated, true, &library->panel);
+    library->regions = weeks.regions;
+    weeks_free(&weeks);
+    const struct design *design = &library->panel.design;
+    return status != STATUS_OK
+               ? status
+               : regression_fit(design, &(double){1}, 1, (double)design_training_weeks(design),
+                                &library->fit);
 }
 
-static void member_free(struct member *member) {
-    for (size_t i = 0; member->runs && i < run_count(member->pool); i++)
-        reservoir_run_free(&member->runs[i]);
-    reservoir_free(&member->reservoir);
-    for (size_t band = 0; member->ridges && band <= member->bands; band++)
-        ridge_free(member->ridges[band]);
-    free(member->ridges);
-    free(member->runs);
-    free(member->lags);
-    free(member->readouts);
-    free(member->done);
-    free(member->growth);
-}
-
-/* Feeds one tick to the regions first .. end - 1, which share a run. */
-static void advance(struct member *member, size_t first, size_t end, size_t tick) {
-    const struct pool *pool = member->pool;
-    double inputs[RESERVOIR_LANES][POOL_INPUTS] = {{0}};
-    for (size_t index = first; index < end; index++)
-        pool_inputs(pool, index, tick, inputs[index - first]);
-    if (member->runs) {
-        struct reservoir_run *run = &member->runs[first / RESERVOIR_LANES];
-        for (size_t k = 0; k < pool->inputs; k++)
-            for (size_t lane = 0; lane < RESERVOIR_LANES; lane++)
-                run->input[k * RESERVOIR_LANES + lane] = inputs[lane][k];
-        reservoir_step(run);
-        return;
-    }
-    simd_tanh((double *)inputs, (size_t)RESERVOIR_LANES * POOL_INPUTS);
-    for (size_t index = first; index < end; index++) {
-        double *lags = member->lags + index * member->features;
-        memmove(lags + pool->inputs, lags, (member->features - pool->inputs) * sizeof *lags);
-        memcpy(lags, inputs[index - first], pool->inputs * sizeof *lags);
-    }
-}
-
-/* A sample enters the sums at its own tick, with targets from up to four weeks later. The fit of
- * week h is therefore used only h weeks afterwards, and one Gram matrix serves every week. */
-static void learn_and_predict(struct member *member, struct ridge *ridge, size_t index,
-                              size_t tick) {
-    const struct pool *pool = member->pool;
-    const struct pooled_region *region = &pool->regions[index];
-    if (tick < region->start || tick - region->start >= region->length)
-        return;
-    const size_t row = tick - region->start;
-    const size_t stride = member->runs ? RESERVOIR_LANES : 1;
-    const double *features =
-        member->runs ? member->runs[index / RESERVOIR_LANES].state + index % RESERVOIR_LANES
-                     : member->lags + index * member->features;
-    if (row >= UNUSED_WEEKS * pool->week) {
-        double targets[POOLED_WEEKS];
-        pool_targets(pool, index, row, targets);
-        ridge_add(ridge, features, stride, targets, pool_signals(pool, index)[row].weight);
-    }
-    if (member->done[index] == region->origin_count || region->origins[member->done[index]] != row)
-        return;
-    double *growth =
-        member->growth + (pool_first_origin(pool, index) + member->done[index]++) * POOLED_WEEKS;
-    for (size_t k = 0; k < POOLED_WEEKS && (k + 1) * pool->week <= tick; k++)
-        growth[k] = reservoir_read_out(readouts_at(member, tick - (k + 1) * pool->week) +
-                                           k * member->features,
-                                       features, member->features, stride);
-}
-
-static bool fit_is_wanted(const struct pool *pool, size_t tick) {
-    bool wanted = false;
-    for (size_t later = tick + pool->week, k = 0; k < POOLED_WEEKS && later < pool->ticks;
-         k++, later += pool->week)
-        wanted = wanted || pool->wanted[later];
-    return wanted;
-}
-
-static void run_band(struct member *member, size_t band, size_t from, size_t until) {
-    const size_t count = member->pool->count;
-    const size_t last = band + 1 < member->bands ? (band + 1) * member->band_size : count;
-    for (size_t tick = from; tick <= until; tick++) {
-        for (size_t first = band * member->band_size; first < last; first += RESERVOIR_LANES) {
-            const size_t end = first + RESERVOIR_LANES < last ? first + RESERVOIR_LANES : last;
-            advance(member, first, end, tick);
-            for (size_t index = first; index < end; index++)
-                learn_and_predict(member, member->ridges[band], index, tick);
+/* From the slope of the own targets on what the library alone predicts for them. */
+static double weigh_library(const struct library *library, const struct design *own) {
+    double products = 0;
+    double squares = 0;
+    for (const struct design_week *week = own->weeks; week < own->weeks + own->week_count; week++)
+        for (size_t b = 0; b < own->block_count && week->known[0] > 0; b++) {
+            struct prediction prediction;
+            regression_predict(&library->fit, week, b, &prediction);
+            for (size_t ahead = 0; ahead < WEEKS_AHEAD; ahead++)
+#pragma omp simd reduction(+ : products, squares)
+                for (size_t lane = 0; lane < LANES; lane++) {
+                    const float target = week->blocks[b].targets[ahead][lane];
+                    const float change = prediction.change[ahead][lane];
+                    products += week->weight * (isnan(target) ? 0 : change * target);
+                    squares += week->weight * (isnan(target) ? 0 : change * change);
+                }
         }
-        ridge_settle(member->ridges[band]);
-    }
+    return squares > 0 ? 2 * fmin(fmax((products / squares - 0.2) / 0.4, 0), 1) : 0;
 }
 
-static enum status fit(const struct member *member, double penalty, size_t tick) {
-    struct ridge *sum = member->ridges[member->bands];
-    ridge_reset(sum);
-    for (size_t band = 0; band < member->bands; band++)
-        ridge_merge(sum, member->ridges[band]);
-    return ridge_settle(sum) > 0 ? ridge_solve(sum, penalty, readouts_at(member, tick)) : STATUS_OK;
-}
-
-static enum status member_run(struct member *member, double penalty) {
-    enum status status = STATUS_OK;
-    for (size_t from = 0, tick = 0; tick < member->pool->ticks && status == STATUS_OK; tick++) {
-        const bool wanted = fit_is_wanted(member->pool, tick);
-        if (!wanted && tick + 1 < member->pool->ticks)
-            continue;
-#pragma omp parallel for schedule(dynamic) if (member->bands > 1)
-        for (size_t band = 0; band < member->bands; band++)
-            run_band(member, band, from, tick);
-        from = tick + 1;
-        status = wanted ? fit(member, penalty, tick) : STATUS_OK;
-    }
-    return status;
-}
-
-static void write_totals(const struct pool *pool, const struct member *members, size_t count,
-                         double damping) {
-#pragma omp parallel for schedule(static)
-    for (size_t index = 0; index < pool->count; index++) {
-        const struct pooled_region *region = &pool->regions[index];
-        for (size_t i = 0; i < region->origin_count; i++) {
-            double level = pool_signals(pool, index)[region->origins[i]].level;
-            double factor = 1 / (double)count;
-            for (size_t k = 0; k < POOLED_WEEKS; k++) {
-                for (size_t m = 0; m < count; m++)
-                    level +=
-                        factor *
-                        members[m].growth[(pool_first_origin(pool, index) + i) * POOLED_WEEKS + k];
-                factor *= damping;
-                /* exp(log(7)) - 7 is not quite 0. */
-                const double total = exp(level) - POOL_OFFSET;
-                region->totals[i * POOLED_WEEKS + k] = total < 1e-9 ? 0 : total;
-            }
+/* The regression cannot know growth that the past never showed. So a region that has grown steadily
+ * to a new height is expected to go on, and the old centre stays inside its intervals. Among many
+ * regions some are steady by chance, and a long past has seen waves turn, so both ask for more. */
+static void follow_outbreak(const struct pool *pool, const struct weeks *weeks, size_t place,
+                            double evidence, struct region_forecast *forecast) {
+    const struct series *series = &pool->regions[weeks->members[place]];
+    double value = weeks->values[(weeks->count - 1) * weeks->stride + place];
+    ptrdiff_t row;
+    if (!(value >= forecast->scale.size) || !series_row_at(series, weeks->origin, &row) ||
+        row >= (ptrdiff_t)series->length)
+        return;
+    const struct steady_growth steady =
+        level_steady_growth(pool->levels[weeks->whole] + pool->starts[weeks->members[place]],
+                            (size_t)row + 1, pool->week);
+    const double chance = (pool->week == 1 ? 1.5 : 2.5) *
+                          fmax(sqrt((double)weeks->regions), fmin(evidence / STEADY_WEEKS, 5));
+    const double trust = fmin(steady.steadiness / chance - 1, 1);
+    double growth = steady.rate;
+    for (size_t ahead = 0; ahead < WEEKS_AHEAD && trust > 0; ahead++) {
+        value *= exp(growth);
+        growth = OUTBREAK_DAMPING * fmin(growth, M_LN2);
+        const double shift =
+            trust * (scale_apply(forecast->scale, value) - forecast->centre[ahead]);
+        if (shift > 0) {
+            forecast->centre[ahead] += shift;
+            forecast->spread[ahead] = hypot(forecast->spread[ahead], 0.5 * shift);
         }
     }
 }
 
-static enum status run_members(const struct pool *pool, const struct pooled_settings *settings) {
-    const enum pooled_model model = settings->model;
-    const size_t count = model == POOLED_BOTH ? 2 : 1;
-    struct member members[2];
-    enum status statuses[2] = {STATUS_OK, STATUS_OK};
-    for (size_t m = 0; m < count; m++)
-        statuses[m] = member_create(pool, settings, model == POOLED_LINEAR || m == 1, &members[m]);
-#pragma omp parallel for schedule(static) if (members->bands == 1)
-    for (size_t m = 0; m < count; m++)
-        if (statuses[m] == STATUS_OK)
-            statuses[m] = member_run(&members[m], settings->ridge);
-    const enum status status = statuses[0] != STATUS_OK ? statuses[0] : statuses[1];
-    if (status == STATUS_OK)
-        write_totals(pool, members, count, settings->damping);
-    for (size_t m = 0; m < count; m++)
-        member_free(&members[m]);
+static void forecast_regions(const struct pooled_task *task, const struct weeks *weeks,
+                             const struct panel *panel, const struct regression *fit,
+                             double evidence) {
+    const double few =
+        1 + ALONE_WIDENING * fmax(1 / sqrt((double)weeks->regions) - 1 / sqrt(FEW_REGIONS), 0);
+    const double unsure = few * (1 + 1 / sqrt(fmax(evidence, 1)));
+    struct prediction prediction;
+    for (size_t place = 0; place < weeks->regions; place++) {
+        if (place % LANES == 0)
+            regression_predict(fit, &panel->design.weeks[weeks->count - 1], place / LANES,
+                               &prediction);
+        size_t late = 0;
+        while (late < LATEST_COUNTED &&
+               isnan(weeks->values[(weeks->count - 1 - late) * weeks->stride + place]))
+            late++;
+        struct region_forecast *forecast = &task->forecasts[weeks->members[place]];
+        *forecast = (struct region_forecast){true, weeks->whole, .scale = weeks->scales[place]};
+        for (size_t ahead = 0; ahead < WEEKS_AHEAD; ahead++) {
+            const double horizon = (double)ahead + 1;
+            const double learnt = fmax(evidence + 1 - horizon, 0);
+            const double size = prediction.size[ahead][place % LANES];
+            forecast->centre[ahead] = panel->guesses[ahead * weeks->stride + place] +
+                                      prediction.change[ahead][place % LANES];
+            forecast->spread[ahead] = (learnt * size * unsure + 0.1 * pow(horizon, 0.6)) /
+                                      (learnt + 2) * pow(1 + (double)late / horizon, 0.6);
+        }
+        follow_outbreak(task->pool, weeks, place, evidence, forecast);
+    }
+}
+
+static bool has_all_targets(const struct design_week *week, size_t place) {
+    float sum = 0;
+    for (size_t ahead = 0; ahead < WEEKS_AHEAD; ahead++)
+        sum += week->blocks[place / LANES].targets[ahead][place % LANES];
+    return !isnan(sum);
+}
+
+/* Lists the regions of a week that have all four targets. */
+static size_t list_complete(const struct design_week *week, size_t regions, uint32_t *places) {
+    size_t count = 0;
+    for (size_t place = 0; place < regions; place++)
+        if (has_all_targets(week, place))
+            places[count++] = (uint32_t)place;
+    return count;
+}
+
+/* Picks a past week for each sample, at equal steps of weight, and writes each region's four errors
+ * of that week, or else another region's. False if no week has any. */
+static bool pick_errors(struct pooled_task *task, const struct design *design, size_t regions,
+                        const struct regression *fit, uint32_t *places, double *errors) {
+    double total = 0;
+    for (size_t t = 0; t < design->week_count; t++)
+        total +=
+            design->weeks[t].weight * (double)list_complete(&design->weeks[t], regions, places);
+    const double start = 0.999 * random_uniform(&task->random);
+    const struct design_week *week = design->weeks;
+    double passed = 0;
+    for (size_t sample = 0, t = 0, count = 0; sample < task->samples && total > 0; sample++) {
+        while (t < design->week_count &&
+               passed <= total * (start + (double)sample) / (double)task->samples) {
+            week = &design->weeks[t++];
+            count = list_complete(week, regions, places);
+            passed += week->weight * (double)count;
+        }
+        struct prediction prediction;
+        for (size_t place = 0, block = SIZE_MAX; place < regions; place++) {
+            const size_t from =
+                has_all_targets(week, place) ? place : places[random_below(&task->random, count)];
+            if (block != from / LANES)
+                regression_predict(fit, week, block = from / LANES, &prediction);
+            for (size_t ahead = 0; ahead < WEEKS_AHEAD; ahead++)
+                errors[(place * WEEKS_AHEAD + ahead) * task->samples + sample] =
+                    (week->blocks[block].targets[ahead][from % LANES] -
+                     prediction.change[ahead][from % LANES]) /
+                    prediction.size[ahead][from % LANES];
+        }
+    }
+    return total > 0;
+}
+
+static enum status rank_samples(struct pooled_task *task, const struct weeks *weeks,
+                                const struct design *design, const struct regression *fit) {
+    const size_t samples = task->samples;
+    double *errors = calloc(weeks->regions * WEEKS_AHEAD, samples * sizeof *errors);
+    uint32_t *order = calloc(weeks->regions + samples, sizeof *order);
+    enum status status = errors && order ? STATUS_OK : STATUS_NO_MEMORY;
+    const bool picked =
+        status == STATUS_OK && pick_errors(task, design, weeks->regions, fit, order, errors);
+    for (size_t place = 0; place < weeks->regions; place++) {
+        const size_t region = weeks->members[place];
+        task->forecasts[region].made = picked;
+        for (size_t ahead = 0; ahead < WEEKS_AHEAD && picked && status == STATUS_OK; ahead++) {
+            for (size_t i = 0; i < samples; i++)
+                order[i] = (uint32_t)i;
+            status =
+                sort_by_value(order, samples, errors + (place * WEEKS_AHEAD + ahead) * samples);
+            for (size_t i = 0; i < samples; i++)
+                task->ranks[(region * WEEKS_AHEAD + ahead) * samples + order[i]] = (uint16_t)i;
+        }
+    }
+    free(order);
+    free(errors);
     return status;
 }
 
-enum status pooled_forecast(const struct pooled_settings *settings, size_t week,
-                            const struct pooled_region *regions, size_t count) {
-    if (count == 0)
-        return STATUS_OK;
-    struct pool pool;
-    enum status status = pool_create(week, regions, count, &pool);
+static enum status forecast_panel(struct pooled_task *task, const struct weeks *weeks,
+                                  const struct panel *panel) {
+    const struct library *library = task->library;
+    const double share = library ? weigh_library(library, &panel->design) : 0;
+    const struct design designs[] = {panel->design, library && share > 0 ? library->panel.design
+                                                                         : (struct design){0}};
+    task->library_share = share;
+    const double evidence = (double)design_training_weeks(&designs[0]) +
+                            share / 2 * (double)design_training_weeks(&designs[1]);
+    struct regression fit;
+    const enum status status = regression_fit(designs, (double[]){1, share}, 2, evidence, &fit);
+    if (status != STATUS_OK)
+        return status;
+    forecast_regions(task, weeks, panel, &fit, evidence);
+    return task->samples > 0 ? rank_samples(task, weeks, &panel->design, &fit) : STATUS_OK;
+}
+
+enum status pooled_forecast(struct pooled_task *task) {
+    struct weeks weeks;
+    struct panel panel = {0};
+    enum status status = pool_weeks(task->pool, task->origin, &weeks);
     if (status == STATUS_OK)
-        status = run_members(&pool, settings);
-    pool_free(&pool);
+        status = weeks_correct(&weeks, task->pool, task->reports, task->report_count);
+    if (status == STATUS_OK && weeks.regions > 0)
+        status = panel_describe(&weeks, task->pool->dated, false, &panel);
+    if (status == STATUS_OK && weeks.regions > 0)
+        status = forecast_panel(task, &weeks, &panel);
+    panel_free(&panel);
+    weeks_free(&weeks);
     return status;
 }

@@ -1,5 +1,6 @@
 #include "forecast/score.h"
 
+#include "num/simd.h"
 #include "num/stats.h"
 
 #include <math.h>
@@ -16,30 +17,46 @@ void score_add(struct score_sums *sums, double truth, double forecast) {
     sums->squared_error += difference * difference;
 }
 
+VECTORIZED void score_take_logs(double *values, size_t count) {
+    for (size_t i = count; i < simd_padded(count); i++)
+        values[i] = 0;
+#pragma omp simd
+    for (size_t i = 0; i < simd_padded(count); i++)
+        values[i] = log((values[i] < 0 ? 0 : values[i]) + 1);
+}
+
+/* Walks inward from both ends, and stops at the levels that bound the interval. */
 static double covers(double truth, double tail, const double *levels, const double *values,
-                     size_t count) {
-    size_t ends = 0;
-    bool inside = true;
+                     size_t count, size_t *low, size_t *high) {
+    while (*low + 1 < count && levels[*low] < tail - 1e-9)
+        ++*low;
+    while (*high > 0 && levels[*high] > 1 - tail + 1e-9)
+        --*high;
+    if (fabs(levels[*low] - tail) + fabs(1 - levels[*high] - tail) > 2e-9)
+        return NAN;
+    return (values[*low] <= truth) & (truth <= values[*high]);
+}
+
+VECTORIZED double score_interval(double truth, const double *levels, const double *values,
+                                 size_t count) {
+    double loss = 0;
+#pragma omp simd reduction(+ : loss)
     for (size_t i = 0; i < count; i++)
-        if (fabs(fabs(levels[i] - 0.5) - (0.5 - tail)) < 1e-9) {
-            ends++;
-            inside = inside && (levels[i] < 0.5 ? values[i] <= truth : truth <= values[i]);
-        }
-    return ends == 2 ? (double)inside : NAN;
+        loss += (truth - values[i]) * (levels[i] - (truth < values[i] ? 1 : 0));
+    return isnan(loss) ? INFINITY : 2 * loss / (double)count;
 }
 
 void score_add_quantiles(struct score_sums *sums, double truth, const double *levels,
                          const double *values, size_t count) {
     if (isnan(truth))
         return;
-    double loss = 0;
-    for (size_t i = 0; i < count; i++)
-        loss +=
-            isnan(values[i]) ? INFINITY : (truth - values[i]) * (levels[i] - (truth < values[i]));
+    size_t low = 0;
+    size_t high = count - 1;
     sums->quantile_rows++;
-    sums->interval_score += 2 * loss / (double)count;
-    sums->inside_50 += covers(truth, 0.25, levels, values, count);
-    sums->inside_90 += covers(truth, 0.05, levels, values, count);
+    sums->interval_score += score_interval(truth, levels, values, count);
+    sums->inside_95 += covers(truth, 0.025, levels, values, count, &low, &high);
+    sums->inside_90 += covers(truth, 0.05, levels, values, count, &low, &high);
+    sums->inside_50 += covers(truth, 0.25, levels, values, count, &low, &high);
 }
 
 struct score score_finish(const struct score_sums *sums) {
@@ -52,6 +69,7 @@ struct score score_finish(const struct score_sums *sums) {
         [MEASURE_WIS] = (spread ? sums->interval_score : sums->error) / (double)sums->rows,
         [MEASURE_COVERAGE_50] = spread ? sums->inside_50 / (double)sums->rows : NAN,
         [MEASURE_COVERAGE_90] = spread ? sums->inside_90 / (double)sums->rows : NAN,
+        [MEASURE_COVERAGE_95] = spread ? sums->inside_95 / (double)sums->rows : NAN,
     }};
 }
 

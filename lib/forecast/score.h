@@ -12,6 +12,7 @@ enum measure {
     MEASURE_WIS,         /* twice the mean pinball loss, which for a point forecast is its MAE */
     MEASURE_COVERAGE_50, /* the share of truths within the central interval, ends included */
     MEASURE_COVERAGE_90,
+    MEASURE_COVERAGE_95,
     MEASURE_COUNT,
 };
 
@@ -20,15 +21,22 @@ struct score_sums {
     size_t rows;
     double truth, truth_size, difference, error, squared_error;
     size_t quantile_rows;
-    double interval_score, inside_50, inside_90;
+    double interval_score, inside_50, inside_90, inside_95;
 };
 
 /* A missing truth is left out. A missing forecast is the worst there is: its errors are infinite.
  */
 void score_add(struct score_sums *sums, double truth, double forecast);
 
-/* Adds the quantiles of a row, whose median goes to score_add. Coverage is NaN without the levels
- * that bound its interval, and a missing quantile covers nothing. */
+/* The weighted interval score of one row's quantiles; infinite if one is missing. */
+double score_interval(double truth, const double *levels, const double *values, size_t count);
+
+/* Replaces each value by ln(value + 1), as hubs do, and a negative one by 0. The array has room for
+ * simd_padded(count) values. */
+void score_take_logs(double *values, size_t count);
+
+/* Adds the quantiles of a row, by rising level, whose median goes to score_add. Coverage is NaN
+ * without the levels that bound its interval, and a missing quantile covers nothing. */
 void score_add_quantiles(struct score_sums *sums, double truth, const double *levels,
                          const double *values, size_t count);
 

@@ -29,6 +29,11 @@ static inline int32_t calendar_day_of_month(int32_t day) {
     return day - calendar_month_start(calendar_month_of(day)) + 1;
 }
 
+/* The year in which a day's season began. A season runs from July to June. */
+static inline uint32_t calendar_season(int32_t day) {
+    return (calendar_month_of(day) - 6) / 12;
+}
+
 /* From Monday = 0. */
 static inline int32_t calendar_weekday(int32_t day) {
     return (day % 7 + 10) % 7;

@@ -103,11 +103,6 @@ size_t ridge_settle(struct ridge *ridge) {
     return ridge->samples;
 }
 
-void ridge_merge(struct ridge *ridge, const struct ridge *other) {
-    cblas_daxpy(ridge->width * ridge->width, 1, other->gram, 1, ridge->gram, 1);
-    ridge->samples += other->samples;
-}
-
 enum { FEW_SAMPLES = 32, TILE = 3, QUAD = 4 };
 
 /* The products of TILE samples with TILE others, whose nine sums stay in registers. */

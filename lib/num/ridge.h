@@ -25,10 +25,6 @@ void ridge_add(struct ridge *ridge, const double *x, size_t stride, const double
  * so at fixed points gets the same last bits whether or not it solves there. */
 size_t ridge_settle(struct ridge *ridge);
 
-/* Adds the samples of another problem of the same shape, which is settled. Both must have been
- * created for at least as many samples as features. */
-void ridge_merge(struct ridge *ridge, const struct ridge *other);
-
 /* Writes W, a row of features per output. More samples may be added afterwards. */
 enum status ridge_solve(struct ridge *ridge, double penalty, double *weights);
 

@@ -28,6 +28,10 @@ struct origin_span {
 };
 
 struct origin_span origin_span_parse(const char *when, bool is_date);
+
+/* The same for origins of this table. A single time outside its span is an error. */
+struct origin_span origin_span_within(const char *when, const struct series_table *series);
+
 bool origin_span_has(const struct origin_span *span, double time, double step);
 
 struct origin {
@@ -39,7 +43,21 @@ struct origins {
     struct origin *items; /* by group, then time */
 };
 
+/* A forecaster calls this right after reading. A table with vintages then has a group for each
+ * former group and each vintage that `when` names: the same keys, with the series as it was known
+ * then. Its one origin is that vintage's last time. Any other table stays as it is. */
+void origins_unfold(struct series_table *series, const char *when);
+
+/* The group that now stands for a former one at this origin, or NO_LABEL. */
+uint32_t origins_group_at(const struct series_table *series, uint32_t former, double origin);
+
 /* The observed rows that `when` names and that have `rows_needed` rows up to themselves. A note
  * says what was left out. */
 struct origins origins_choose(const struct series_table *series, const char *when,
                               size_t rows_needed);
+
+/* For a forecaster that chooses by itself: the notes on series that got no forecast, and on a
+ * latest vintage that is not used. */
+void origins_note_empty(const struct series_table *series, size_t count, size_t first_group,
+                        size_t rows_needed);
+void origins_note_ignored(const struct vintages *vintages, bool is_date);

@@ -1,6 +1,7 @@
 #include "schema/series_table.h"
 
 #include "schema/transform_name.h"
+#include "table/date.h"
 #include "table/jobs.h"
 
 #include <stdlib.h>
@@ -19,7 +20,7 @@ static void fill_series(const struct series_table *table, size_t group, const st
     uint32_t misplaced = 0;
     for (uint32_t i = 1; i < (uint32_t)count; i++)
         misplaced |= rows[i] ^ (*rows + i);
-    const bool in_place = full && width == 1 && !misplaced;
+    const bool in_place = full && width == 1 && !misplaced && !table->revised;
     series->values = in_place ? variables->columns[0]->numbers + *rows
                               : cli_resize(NULL, series->length, width * sizeof(double));
     for (size_t i = 0; i < series->length * width && !full; i++)
@@ -42,9 +43,29 @@ static const char *usual_values(const struct table *table) {
     return "cases";
 }
 
+/* A column as_of that is given another role holds no vintages. */
+static const struct column *ask_as_of(struct table *table, const struct series_columns *columns,
+                                      const struct column *time) {
+    const size_t field = table_find(table, "as_of");
+    if (time && field != NO_FIELD && !table_is_taken(table, field) &&
+        !list_has(columns->by, "as_of"))
+        return table_column(table, "as_of", COLUMN_TIME, NULL);
+    if (columns->as_of)
+        table_fail_header(table, "--as-of needs a column as_of, and a time");
+    return NULL;
+}
+
+static void keep_latest(struct series_table *series, struct vintage_rows rows, const char *until) {
+    rows.until = until ? time_option("as-of", until, rows.as_of->is_date) : INFINITY;
+    series->revised = cli_allocate(1, sizeof rows);
+    *series->revised = rows;
+    vintage_keep_latest(series->revised, &series->groups);
+}
+
 static struct series_table read_series(struct table *table, const struct series_columns *columns,
                                        const char *usual) {
     struct column *time = roles_time(table, columns->time);
+    const struct column *as_of = ask_as_of(table, columns, time);
     const struct variables variables =
         roles_variables_or(table, columns->values, usual, columns->by);
     struct series_table series = {
@@ -55,6 +76,9 @@ static struct series_table read_series(struct table *table, const struct series_
     };
     table_read(table);
     groups_form(&series.groups, table);
+    if (as_of)
+        keep_latest(&series, (struct vintage_rows){table, as_of, time, .variables = variables},
+                    columns->as_of);
     const size_t count = series.groups.count;
     struct gaps *gaps = time ? time_axis_sort(table, &series.groups, time, REPEAT_ADVICE)
                              : cli_allocate(count, sizeof *gaps);
@@ -75,7 +99,7 @@ static struct series_table read_series(struct table *table, const struct series_
     }
     for (size_t k = 0; k < variables.count; k++) {
         series.names[k] = variables.columns[k]->name;
-        if (variables.count > 1)
+        if (variables.count > 1 && !as_of)
             column_release(variables.columns[k]);
     }
     free(gaps);

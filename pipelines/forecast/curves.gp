@@ -2,7 +2,7 @@
 day = 86400
 shown = 150 * day
 array region[100]; array first[100]; array last[100]; array top[100]
-do for [i = 1:100] { first[i] = 1e18; last[i] = -1e18; top[i] = 1 }
+do for [i = 1:100] { first[i] = 1e18; last[i] = -1e18; top[i] = 1e-9 }
 panel(dummy) = int(column("panel"))
 is(kind) = strcol("kind") eq kind
 
@@ -32,7 +32,7 @@ down = (panels + across - 1) / across
 eval canvas(down * 220 + 20)
 eval dates_on_x
 unset key
-set format y "%.0f"
+set format y "%.10g"
 set lmargin 9
 set rmargin 5
 set tmargin 2
@@ -40,6 +40,7 @@ set bmargin 2.5
 set multiplot layout down, across
 do for [p = 1:panels] {
     if (last[p] < 0) { set multiplot next; continue }
+    if (top[p] <= 1e-9) { top[p] = 1 }
     set title region[p] offset 0, -0.7
     set xrange [first[p] - lead(p):last[p] + day]
     set yrange [0:1.15 * top[p]]
@@ -47,9 +48,10 @@ do for [p = 1:panels] {
     step = 7 * day * ceil((last[p] - first[p] + lead(p)) / (7 * day) / (across == 2 ? 3.5 : 7))
     set xtics ()
     set for [i = 0:7] xtics add (strftime("%Y-%m-%d", last[p] - i * step) last[p] - i * step)
-    set ytics ceil(top[p] / 3.0 / 10 ** floor(log10(top[p] / 3.0))) * 10 ** floor(log10(top[p] / 3.0))
+    set ytics ceil(top[p] / 3.0 / 10.0 ** floor(log10(top[p] / 3.0))) * 10.0 ** floor(log10(top[p] / 3.0))
     unset mxtics
     band(name) = panel(0) == p && is("band") && ARG2 eq "forecast" && known(name) ? column(name) : NaN
+    marked(word) = panel(0) == p && strcol("mark") eq word
     b = curve(p, "band"); d = curve(p, "data"); f = curve(p, ARG2)
     plot ARG1 every ::from[b]::to[b] using (date("date")):(band("lowest")):(band("highest")) \
              with filledcurves linecolor rgb "#f8e2d0", \
@@ -57,6 +59,10 @@ do for [p = 1:panels] {
              with filledcurves linecolor rgb "#efbb94", \
          "" every ::from[d]::to[d] using (date("date")):(panel(0) == p && is("data") ? column("cases") : NaN) \
              with lines linecolor rgb grey linewidth 1.2, \
+         "" every ::from[d]::to[d] using (date("date")):(marked("missing") ? 0 : NaN) \
+             with points linecolor rgb "#000000" pointtype 2 pointsize 0.6, \
+         "" every ::from[d]::to[d] using (date("date")):(marked("repaired") ? column("cases") : NaN) \
+             with points linetype 1 linewidth 1.2 pointtype 6 pointsize 0.7, \
          "" every ::from[f]::to[f] using (date("date")):(panel(0) == p && is(ARG2) ? column("cases") : NaN) \
              with linespoints linetype 2 linewidth 1.3 pointtype 7 pointinterval (ARG2 eq "forecast" ? 1 : 1e6) \
              pointsize (ARG2 eq "forecast" ? 0.5 : 0)

@@ -2,7 +2,7 @@
 eval canvas(260)
 unset key
 unset grid
-set yrange [5.6:-0.6]
+set yrange [4.6:-0.6]
 set ytics scale 0
 set multiplot layout 1, 2
 do for [measure in "cumulative_error nmae"] {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The pooled forecaster, quantiles, interval scores and hub files.
+# The pooled forecaster, quantiles and interval scores.
 
 load ../helpers
 
@@ -38,13 +38,90 @@ first_week() {
 @test "a five-week-old outbreak in one region goes on growing, and its intervals hold the truth" {
     awk 'BEGIN { print "cases"; for (t = 0; t < 63; t++) print int(3 * exp(0.06 * t)) }' >whole.tsv
     head -n 36 whole.tsv >cases.tsv
-    covid-forecast --weekly --origins all cases.tsv | forecast-quantiles --truth cases.tsv --origins last >quantiles.tsv
+    covid-forecast --weekly --quantiles cases.tsv >quantiles.tsv
     read -r first second third fourth < <(where quantile 0.5 quantiles.tsv | cells cases)
     last=$(tail -n 7 cases.tsv | paste -sd +)
     between "$first" "1.1 * ($last)" "1.6 * ($last)"
     between "$second" "$first" "$third"
     between "$fourth" "$third" "5.4 * ($last)"
-    equal "$(forecast-score --truth whole.tsv --horizon 2 quantiles.tsv | column coverage_90)" 1
+    equal "$(forecast-score --truth whole.tsv quantiles.tsv | column coverage_90)" 1
+}
+
+@test "an outbreak that doubles is forecast to go on" {
+    # The next day's count is 1,016.
+    near "$(covid-forecast --horizon 1 "$FAULTS/counts/doubling.csv" | column cases)" 1016 50
+    near "$({ tsv 'week cases' && for i in {0..11}; do tsv "$i $((2 ** i))"; done; } | first_week)" 4096 100
+}
+
+@test "missing days are bridged, and running totals are refused" {
+    for name in blank-days absent-days; do
+        for value in $(covid-clean -q "$FAULTS/counts/$name.csv" | covid-forecast -q | cells cases); do
+            near "$value" 1000 50
+        done
+    done
+    near "$(covid-clean -q "$FAULTS/counts/na-days.csv" | first_week)" 214 10
+    for value in $(after_weeks '1000 NA 1000 1000 NA 1000 1000' | covid-forecast -q | cells cases); do
+        near "$value" 1000 1
+    done
+    (echo cases && seq 100 7 700) >totals.tsv
+    refuses 1 "running totals" covid-forecast totals.tsv
+    between "$(covid-forecast --incident --horizon 1 totals.tsv | column cases)" 650 800
+}
+
+@test "an origin outside the data is refused, with their span" {
+    sample
+    for tool in covid-forecast trend-predict; do
+        refuses 1 "the data run from 2020-03-01 to 2020-07-18" "$tool" --origins 2030-01-01 cases.tsv
+    done
+}
+
+@test "a series that is no counts gives the same forecast in any unit" {
+    sample
+    for weekly in 0 1; do
+        for factor in 0.37 1.3e-5 4100.7; do
+            awk -F '\t' -v OFS='\t' -v factor=$factor -v weekly=$weekly '
+                NR == 1 { print }
+                NR > 1 && (!weekly || NR % 7 == 1) { print $1, $2, sprintf("%.17g", ($3 + NR % 3 / 7) * factor) }' \
+                cases.tsv >scaled.tsv
+            { covid-forecast -q --quantiles scaled.tsv && covid-forecast -q --origins ::3 scaled.tsv |
+                forecast-quantiles -q --truth scaled.tsv --origins last | tail -n +2; } | where fractions 1 |
+                awk -F '\t' -v factor=$factor '{ print NR == 1 ? $7 : sprintf("%.15g", $7 / factor) }' >$factor.tsv
+            same_column cases $factor.tsv 0.37.tsv 1e-6
+        done
+        between "$(wc -l <0.37.tsv)" 2000 4000
+    done
+}
+
+@test "quantiles centre on the median, and weeks past the fourth stay level and grow less sure" {
+    sample
+    for weekly in --weekly -q; do
+        same_on_threads covid-forecast $weekly --quantiles --horizon 9 --origins ::20 cases.tsv
+        same_column cases <(where quantile 0.5 one-thread) \
+            <(covid-forecast $weekly --horizon 9 --origins ::20 cases.tsv) 1e-9
+        awk -F '\t' 'NR > 1 && ($7 < 0 || $7 == "NA" || $6 > level && $7 < value) { exit 1 }
+            { level = $6 + 0; value = $7 + 0 }' one-thread
+    done
+    covid-forecast --weekly --levels 0.5,0.9 --horizon 6 cases.tsv | where region synthetic-01 >far.tsv
+    read -r _ _ _ fourth fifth sixth < <(where quantile 0.5 far.tsv | cells cases)
+    equal "$fifth $sixth" "$fourth $fourth"
+    read -r _ _ _ fourth fifth sixth < <(where quantile 0.9 far.tsv | cells cases)
+    between "$fifth" "1.01 * $fourth" "0.99 * $sixth"
+}
+
+@test "samples are the quantiles in another order, linked across weeks and regions" {
+    sample
+    same_on_threads covid-forecast --samples 50 cases.tsv
+    same_column cases <(head -n 1 one-thread && tail -n +2 one-thread | sort -k 1,1 -k 3,3n -k 7,7g) \
+        <(covid-forecast --weekly --levels 0.01:0.99:0.02 cases.tsv) 1e-9
+    run -1 cmp -s one-thread <(covid-forecast --samples 50 --seed 2 cases.tsv)
+    # A region's copy has its samples, and a sample that is high in week 3 is mostly so in week 4.
+    sed -n 's/^synthetic-01/copy/p' cases.tsv | cat cases.tsv - | covid-forecast --samples 200 >linked.tsv
+    same_column cases <(where region copy linked.tsv) <(where region synthetic-01 linked.tsv) 1e-9
+    high() { where horizon "$1" linked.tsv | grep ^copy | sort -k 7,7gr | awk 'NR <= 100 { print $6 }' | sort; }
+    between "$(comm -12 <(high 3) <(high 4) | wc -l)" 70 100
+    equal "$(head -n 36 cases.tsv | covid-forecast --samples 5 2>notes | wc -l)" 1
+    grep -q 'samples need 6 weeks' notes
+    equal "$(head -n 43 cases.tsv | covid-forecast --samples 5 | wc -l)" 21
 }
 
 @test "days add up to the week totals, and one week of data is enough" {
@@ -69,12 +146,13 @@ first_week() {
     awk -F '\t' 'NR == 1 || $2 <= "2020-05-20"' whole.tsv >cut.tsv
     for file in whole changed cut; do
         covid-forecast --origins :2020-05-20 --horizon 28 $file.tsv >$file.out
+        covid-forecast --origins 2020-05-20 --quantiles $file.tsv >>$file.out
         for method in pooled own; do
             covid-forecast --weekly --origins all $file.tsv |
                 forecast-quantiles --truth $file.tsv --method $method --origins 2020-05-10:2020-05-20 >>$file.out
         done
     done
-    between "$(wc -l <whole.out)" 35000 45000
+    between "$(wc -l <whole.out)" 35000 47000
     cmp whole.out changed.out
     cmp whole.out cut.out
     diff <(covid-forecast cut.tsv | where origin 2020-05-20) <(covid-forecast --origins all whole.tsv |
@@ -124,6 +202,13 @@ first_week() {
     same_column wis scores <(tsv wis "$(awk 'BEGIN { print (0.5 + 0.25 * 2 + 0.05 * 18) / 2.5 }')" \
         "$(awk 'BEGIN { print (7 + 0.25 * (8 + 4 * 10) + 0.05 * 30) / 2.5 }')") 1e-12
     equal "$(cells coverage_50 scores), $(cells coverage_90 scores), $(cells mae scores)" "1 0, 1 1, 1 14"
+    equal "$(cells coverage_95 scores)" "NA NA"
+    equal "$(sed 's/0\.05/0.025/; s/0\.95/0.975/' forecast | forecast-score --truth truth | column coverage_95)" 1
+    logs() { awk -F '\t' -v OFS='\t' 'NR > 1 { $NF = sprintf("%.17g", log($NF + 1)) } 1' "$1"; }
+    for name in wis mae; do
+        same_column $name <(forecast-score --truth truth --scale log forecast) \
+            <(logs forecast | forecast-score --truth <(logs truth)) 1e-12
+    done
     tsv 'origin time x' '0 1 14' '0 2 26' >points
     near "$(forecast-score --truth truth --baseline points --summary forecast |
         column wis_ratio)" "(0.76 + 8.2) / 8" 1e-12
@@ -131,27 +216,6 @@ first_week() {
     equal "$(sed '2s/2$/NA/' forecast | forecast-score --truth truth | column wis)" Inf
     refuses 1 "lack the level 0.5" forecast-score --truth truth <(grep -v '0\.5' forecast)
     refuses 1 "this level is also on line" forecast-score --truth truth <(sed 2p forecast)
-}
-
-@test "a hub file has the latest Saturday's weeks, and anything else is refused" {
-    tsv 'region origin date days quantile cases' 'a,b 2021-01-02 2021-01-09 7 0.5 1' \
-        '01 2021-01-09 2021-01-16 7 0.5 2.6' '01 2021-01-09 2021-01-23 7 0.5 3' '01 2021-01-10 2021-01-17 7 0.5 4' \
-        >input
-    diff <(hub-export --target 'wk inc' input) - <<'END'
-reference_date,horizon,target,target_end_date,location,output_type,output_type_id,value
-2021-01-16,0,wk inc,2021-01-16,01,quantile,0.5,3
-2021-01-16,1,wk inc,2021-01-23,01,quantile,0.5,3
-END
-    equal "$(hub-export --target t --reference-date 2021-01-09 input |
-        tail -n +2)" '2021-01-09,0,t,2021-01-09,"a,b",quantile,0.5,1'
-    refuses 2 "not a Saturday" hub-export --target t --reference-date 2021-01-10 input
-    refuses 1 "no forecast has the origin 2021-01-16" hub-export --target t --reference-date 2021-01-23 input
-    refuses 1 "2021-01-10, is not one" hub-export --target t <(sed 3,4d input)
-    refuses 1 "takes week totals" hub-export --target t <(sed 's/\t7\t/\t1\t/' input)
-    refuses 1 "no missing or negative" hub-export --target t <(sed 's/2\.6/NA/' input)
-    refuses 1 "below that of a lower level" hub-export --target t <(cat input &&
-        tsv '01 2021-01-09 2021-01-16 7 0.9 2' '01 2021-01-09 2021-01-23 7 0.9 4')
-    refuses 1 "no column 'quantile'" hub-export --target t <(cut -f 1-4,6 input)
 }
 
 # bats test_tags=slow
@@ -162,22 +226,19 @@ END
     covid-forecast --origins $origins cases.tsv |
         forecast-score --truth cases.tsv --summary --baseline <(trend-predict --origins $origins cases.tsv) |
         where region overall >scores.tsv
-    between "$(column cumulative_error_median scores.tsv)" 0 0.15
-    between "$(column nmae_median scores.tsv)" 0 0.26
+    between "$(column cumulative_error_median scores.tsv)" 0 0.141
+    between "$(column nmae_median scores.tsv)" 0 0.252
     between "$(column cumulative_error_ratio scores.tsv)" 0 0.5
     between "$(column nmae_ratio scores.tsv)" 0 0.5
 
-    saturdays=(forecast-quantiles --truth cases.tsv --weekly --origins 2021-01-02:2022-12-30:7)
-    trend-predict --method seasonal --horizon 28 --origins all cases.tsv | "${saturdays[@]}" --method own >flat.tsv
-    covid-forecast --weekly --origins all cases.tsv | "${saturdays[@]}" >ours.tsv
-    between "$(forecast-score --truth cases.tsv --baseline flat.tsv --summary ours.tsv | column wis_ratio |
-        tail -n 1)" 0 0.85
-    forecast-score --truth cases.tsv --baseline flat.tsv --summary --by-horizon ours.tsv |
-        where region overall >weeks.tsv
-    equal "$(cells horizon weeks.tsv)" "1 2 3 4"
-    for ratio in $(cells wis_ratio weeks.tsv) $(cells mae_ratio weeks.tsv); do
-        between "$ratio" 0 1
-    done
-    # As tests/README.md reports them. Week 3 is just under 87%.
-    same_column coverage_90_mean weeks.tsv <(tsv coverage_90_mean 0.887 0.874 0.866 0.871) 0.002
+    saturdays=(--weekly --origins 2021-01-02:2022-12-30:7)
+    trend-predict --method seasonal --horizon 28 --origins all cases.tsv |
+        forecast-quantiles --truth cases.tsv "${saturdays[@]}" --method own >flat.tsv
+    between "$(covid-forecast --quantiles "${saturdays[@]}" cases.tsv |
+        forecast-score --truth cases.tsv --baseline flat.tsv --summary | column wis_ratio | tail -n 1)" 0 0.65
+}
+
+# bats test_tags=slow
+@test "intervals cover as often as the manual says" {
+    "$ROOT/tests/validate.sh" "$PHASEPIPE_BIN/.." quick forecast
 }

@@ -1,4 +1,5 @@
 #include "schema/forecast_table.h"
+#include "schema/origins.h"
 #include "schema/transform_name.h"
 #include "table/jobs.h"
 
@@ -57,15 +58,24 @@ static void transform_group(void *context, size_t group, struct output *output) 
             task->undefined++;
         rates.values[row - window] = isnan(counts->values[row]) ? NAN : rate;
     }
-    put_series(output, groups_cells(&task->counts->groups, group), &rates,
-               task->counts->clock.is_date);
+    struct output keys = {0};
+    if (task->counts->as_of)
+        put_time(&keys, task->counts->as_of[group], task->counts->revised->as_of->is_date);
+    put_cells(&keys, groups_cells(&task->counts->groups, group));
+    char *cells = output_take_cells(&keys);
+    put_series(output, cells, &rates, task->counts->clock.is_date);
+    free(cells);
     free(rates.values);
 }
 
-/* A row for each time that has a window of counts before it. */
-static void put_rates(const struct series_table *counts, const struct transform *transform,
+/* A row for each time that has a window of counts before it, in each vintage. */
+static void put_rates(struct series_table *counts, const struct transform *transform,
                       struct shard shard) {
     struct task task = {.counts = counts, .transform = *transform};
+    origins_unfold(counts, "all");
+    series_table_bridge(counts);
+    if (counts->as_of)
+        put_text(output_standard(), "as_of");
     put_series_header(&counts->groups, &counts->clock, transform_name(transform));
     jobs_run_shard(shard, counts->groups.count, transform_group, &task);
     if (task.negative > 0)
@@ -82,7 +92,8 @@ static void put_rates(const struct series_table *counts, const struct transform 
  * goes on step by step. */
 static size_t find_origin(const struct task *task, const struct forecast *forecast) {
     const struct forecast_table *rates = &task->rates;
-    const uint32_t own = rates->series_of[forecast->group];
+    const uint32_t own =
+        origins_group_at(task->counts, rates->series_of[forecast->group], forecast->origin);
     const struct series *counts = own == NO_LABEL ? NULL : &task->counts->items[own];
     ptrdiff_t origin;
     if (!counts || !series_row_at(counts, forecast->origin, &origin) ||
@@ -110,7 +121,8 @@ static void invert_forecast(void *context, size_t index, struct output *output) 
     const struct forecast *forecast = &task->rates.items[index];
     const size_t window = task->transform.window;
     const size_t next = find_origin(task, forecast) + 1;
-    const uint32_t own = task->rates.series_of[forecast->group];
+    const uint32_t own =
+        origins_group_at(task->counts, task->rates.series_of[forecast->group], forecast->origin);
     const struct series *history = &task->counts->items[own];
     const double *bridged = task->counts->bridged[own];
 
@@ -137,7 +149,7 @@ static void invert_forecast(void *context, size_t index, struct output *output) 
 }
 
 /* Reads a table of forecast or observed growth rates, and writes it with counts instead. */
-static void put_counts(struct table *table, const char *by, const struct series_table *counts,
+static void put_counts(struct table *table, const char *by, struct series_table *counts,
                        struct shard shard) {
     struct task task = {.counts = counts, .has_origin = table_find(table, "origin") != NO_FIELD};
     const char *name = transform_name_find(table);
@@ -146,6 +158,9 @@ static void put_counts(struct table *table, const char *by, const struct series_
     else if (!name || !transform_name_parse(name, &task.transform))
         table_fail_header(table, "no column of growth rates, such as growth_average7_shift1");
     task.rates = forecast_table_read(table, name, by, counts, true);
+    if (task.has_origin)
+        origins_unfold(counts, "all");
+    series_table_bridge(counts);
     for (size_t i = 0; i < task.rates.count; i++)
         find_origin(&task, &task.rates.items[i]);
 
@@ -182,7 +197,6 @@ int main(int argc, char **argv) {
 
     struct series_table counts = invert ? forecast_companion_read(history, columns)
                                         : series_table_read_one(table_open(path), columns);
-    series_table_bridge(&counts);
     if (invert)
         put_counts(table_open(path), columns.by, &counts, shard);
     else

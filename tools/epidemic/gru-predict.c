@@ -164,6 +164,7 @@ int main(int argc, char **argv) {
     gru_check_step(&task.series, task.model.step);
     for (size_t group = 0; group < task.series.groups.count; group++)
         task.series.items[group].step = task.model.step; /* a single row has none of its own */
+    origins_unfold(&task.series, origins);
     task.sequences = gru_sequences(&task.series, features, roles);
     const struct gru_shape *shape = &forecaster->gru.shape;
     task.suits_sir = gru_has_compartments(task.series.names, shape->inputs) && shape->window > 1 &&

@@ -48,6 +48,7 @@ int main(int argc, char **argv) {
         cli_misuse("--columns: name three, for S, I and R");
 
     task.series = series_table_read(table_open(path), &columns);
+    origins_unfold(&task.series, origins);
     series_table_bridge(&task.series);
     plan.origins = origins_choose(&task.series, origins, task.window);
     put_forecasts(plan, shard);

@@ -218,6 +218,7 @@ int main(int argc, char **argv) {
     apply_preset(settings, preset >= 0 ? (enum esn_preset)preset
                            : growth    ? ESN_CASES
                                        : ESN_GENERAL);
+    origins_unfold(&task.series, origins);
     series_table_bridge(&task.series);
     task.origins = origins_choose(&task.series, origins, esn_rows_needed(settings));
 

@@ -1,5 +1,6 @@
 #include "forecast/calibration.h"
-#include "schema/forecast_table.h"
+#include "forecast/level.h"
+#include "quantile_rows.h"
 #include "schema/origins.h"
 #include "table/jobs.h"
 
@@ -7,14 +8,16 @@
 
 static const struct about about = {
     .purpose =
-        "Turn any forecaster's backtest of counts into quantiles.\n\n"
+        "Turn any forecaster's backtest into quantiles.\n\n"
         "The forecast is the median. With 'pooled', the width follows the size of the count, the "
         "recent errors of its region and of all regions, and how often recent intervals missed; "
         "so the work cannot be sharded. 'own' adds and subtracts all of the region's past errors, "
         "which makes a flat forecast into a baseline like those of the forecast hubs. Only errors "
-        "that were known at an origin count. Quantiles never cross and are never negative.",
+        "that were known at an origin count, against the truth as first reported if it has "
+        "vintages. Quantiles never cross and are never negative.",
     .input = "forecasts from many origins: keys, origin, the time, days, and the truth's column.",
-    .output = "the keys, origin, horizon, the time, days, quantile (the level) and the counts.",
+    .output = "the keys, origin, horizon, the time, days, quantile (the level) and the values; "
+              "then fractions, if the truth is not counts.",
     .example = "gen-cases | covid-clean > cases.tsv\n"
                "covid-forecast --weekly --origins all cases.tsv |\n"
                "forecast-quantiles --truth cases.tsv --origins last",
@@ -28,10 +31,11 @@ struct task {
     struct sweep levels;
     bool weekly;
     struct series_table truth;
+    double first_fraction;                               /* until this time the truth is counts */
     const struct forecast_table *table, *backtest_table; /* may be the same */
     struct calibration calibration;
     bool *ready; /* per forecast: it is asked for, and has enough errors before it */
-    char **level_cells;
+    struct quantile_rows rows;
 };
 
 static const struct series *truth_of(const struct task *task, const struct forecast_table *table,
@@ -72,6 +76,22 @@ static struct issued_row sum_rows(const struct forecast_table *table, const uint
     return sum;
 }
 
+/* The largest value of a series, as origins move on through it. */
+struct peak {
+    size_t rows;
+    double value;
+};
+
+/* Rates and proportions are treated as counts whose largest so far is a thousand. */
+static double unit_at(const struct task *task, const struct series *truth, double origin,
+                      struct peak *peak) {
+    if (!truth || origin < task->first_fraction)
+        return 1;
+    for (; peak->rows < truth->length && series_time(truth, peak->rows) <= origin; peak->rows++)
+        peak->value = fmax(peak->value, truth->values[peak->rows]);
+    return peak->value / 1000;
+}
+
 /* The table on arrays. With --weekly, days after a forecast's last whole week are dropped. */
 static struct issued_set *gather(struct task *task, const struct forecast_table *table) {
     if (table->quantile)
@@ -83,6 +103,7 @@ static struct issued_set *gather(struct task *task, const struct forecast_table 
     *set = (struct issued_set){.count = table->count,
                                .items = cli_allocate(table->count, sizeof *set->items),
                                .rows = cli_allocate(table->table->rows, sizeof *set->rows)};
+    struct peak peak = {0};
     for (size_t i = 0; i < table->count; i++) {
         const struct forecast *forecast = &table->items[i];
         const size_t summed = rows_to_sum(task, table, forecast);
@@ -92,16 +113,19 @@ static struct issued_set *gather(struct task *task, const struct forecast_table 
                        "--weekly needs forecasts of at least 7 days");
         const double step = step_of(task, table, forecast);
         const bool first = i == table->starts[forecast->group];
+        const struct series *truth = truth_of(task, table, forecast);
+        peak = first ? (struct peak){0} : peak;
         set->items[i] =
             (struct issued){.origin = forecast->origin,
                             .week = task->truth.clock.is_date ? 7 : 7 * step,
                             .spacing = first ? step : forecast->origin - forecast[-1].origin,
+                            .unit = unit_at(task, truth, forecast->origin, &peak),
                             .region = regions[forecast->group],
                             .length = (uint32_t)length,
                             .rows = set->rows + set->row_count};
         for (size_t ahead = 0; ahead < length; ahead++)
-            set->rows[set->row_count++] = sum_rows(table, forecast->rows + ahead * summed, summed,
-                                                   truth_of(task, table, forecast));
+            set->rows[set->row_count++] =
+                sum_rows(table, forecast->rows + ahead * summed, summed, truth);
         if (length > task->calibration.horizons)
             task->calibration.horizons = length;
     }
@@ -120,12 +144,7 @@ static void put_levels(struct output *output, const struct task *task, size_t in
                        ahead + 1, task->calibration.forecasts->items[index].rows[ahead].time,
                        days_of(task, table, forecast, ahead * summed) * (double)summed,
                        task->truth.clock.is_date);
-    for (size_t i = 0; i < task->levels.count; i++) {
-        buffer_append(&output->buffer, start.buffer.bytes, start.buffer.size);
-        put_cells(output, task->level_cells[i]);
-        put_real(output, values[i]);
-        end_row(output);
-    }
+    put_quantile_rows(output, &task->rows, &start, values, forecast->origin < task->first_fraction);
     free(start.buffer.bytes);
 }
 
@@ -235,23 +254,33 @@ static void put_quantiles(struct task *task, const char *origins, bool allow_emp
         cli_note("%s lacks %zu of the series, whose widths rest on the others' errors alone",
                  task->truth.table->path, unknown);
 
-    task->level_cells = cli_allocate(task->levels.count, sizeof *task->level_cells);
-    for (size_t i = 0; i < task->levels.count; i++) {
-        struct output cell = {0};
-        put_real(&cell, task->levels.values[i]);
-        task->level_cells[i] = output_take_cells(&cell);
-    }
-    const char *const names[] = {"quantile", table->value->name};
-    put_forecast_header(output_standard(), &table->groups, &task->truth.clock, names, 2);
+    for (size_t i = 0; i < table->count; i++)
+        task->rows.is_marked |= task->ready[i] && table->items[i].origin >= task->first_fraction;
+    const char *const names[] = {"quantile", table->value->name, FRACTIONS_COLUMN};
+    put_forecast_header(output_standard(), &table->groups, &task->truth.clock, names,
+                        2 + (size_t)task->rows.is_marked);
     if (task->method == METHOD_POOLED)
         jobs_run(table->count, put_pooled, task);
     else
         jobs_run(table->groups.count, put_own, task);
 }
 
+static void read_truth(struct task *task, const char *path, struct series_columns columns) {
+    const struct series_table truth = task->truth = forecast_companion_read(path, columns);
+    if (truth.revised) {
+        const struct vintages vintages =
+            vintages_split(truth.revised, truth.items, truth.groups.count);
+        vintages_first_reports(&vintages, truth.items, truth.groups.count);
+    }
+    task->first_fraction = INFINITY;
+    for (size_t group = 0; group < truth.groups.count; group++)
+        task->first_fraction =
+            fmin(task->first_fraction, level_first_fraction(&truth.items[group]));
+}
+
 int main(int argc, char **argv) {
     static const char *const methods[] = {"pooled", "own", NULL};
-    struct task task = {.levels = {"0.01,0.025,0.05:0.95:0.05,0.975,0.99"}};
+    struct task task = {.levels = {HUB_LEVELS}};
     const char *origins = "all";
     bool allow_empty = false;
     struct series_columns columns = {0};
@@ -261,7 +290,7 @@ int main(int argc, char **argv) {
         OPTION_TEXT("truth", &truth_path, "FILE", "The series that was forecast (required)"),
         OPTION_TEXT("backtest", &backtest_path, "FILE",
                     "Take the past errors from these forecasts (default: from the input)"),
-        OPTION_SWEEP("levels", &task.levels, 1e-6, 1 - 1e-6, "Levels of the quantiles"),
+        OPTION_LEVELS(&task.levels),
         OPTION_CHOICE("method", &task.method, methods, "Whose errors give the width"),
         OPTION_FLAG("weekly", &task.weekly, "Sum daily rows into whole weeks first"),
         OPTION_FLAG("allow-empty", &allow_empty,
@@ -272,11 +301,9 @@ int main(int argc, char **argv) {
     const char *path = cli_parse(argc, argv, &about, options);
     if (!truth_path)
         cli_misuse("--truth FILE is required");
-    for (size_t i = 1; i < task.levels.count; i++)
-        if (task.levels.values[i] <= task.levels.values[i - 1])
-            cli_misuse("--levels: they must rise");
+    task.rows = quantile_rows_create(task.levels.values, task.levels.count);
 
-    task.truth = forecast_companion_read(truth_path, columns);
+    read_truth(&task, truth_path, columns);
     const struct forecast_table forecasts =
         forecast_table_read(table_open(path), task.truth.names[0], columns.by, &task.truth, false);
     const struct forecast_table backtest =

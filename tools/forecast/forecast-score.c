@@ -1,5 +1,5 @@
 #include "forecast/score.h"
-#include "schema/forecast_table.h"
+#include "quantile_rows.h"
 #include "table/jobs.h"
 
 #include <stdlib.h>
@@ -15,7 +15,7 @@ static const struct about about = {
     .input = "forecasts: keys, origin, the time, days, and the truth's column of values; for "
              "quantiles also their level, in quantile.",
     .output = "the keys, origin, n (rows scored), cumulative_error, nmae, mae and mse; for "
-              "quantiles also wis, coverage_50 and coverage_90. --summary "
+              "quantiles also wis, coverage_50, coverage_90 and coverage_95. --summary "
               "gives their _median and _mean per group and 'overall'. --baseline adds a _ratio of "
               "each on the common origins; in a summary, of the medians of the first two and the "
               "means of the others, beside the baseline's own.",
@@ -26,7 +26,10 @@ static const struct about about = {
     .source = "Alexander (2021), PhD thesis, University of Maryland, section 4.2.6.",
 };
 
+enum scale { SCALE_PLAIN, SCALE_LOG };
+
 struct score_request {
+    enum scale scale;
     size_t horizon;  /* score only so many rows of each forecast, or UNSET */
     bool by_horizon; /* score each row on its own */
 };
@@ -41,24 +44,13 @@ struct score_place {
 struct score_table {
     const struct forecast_table *forecasts;
     bool by_horizon, is_date;
+    enum scale scale;
+    struct quantile_set quantiles; /* scratch */
     size_t count;
     struct score_place *places; /* by group, origin and horizon */
     struct score *scores;
     struct score *baseline; /* the baseline's at the same places, NaN if it has none; or NULL */
 };
-
-static void add_quantiles(struct score_sums *sums, const struct forecast_table *forecasts,
-                          const struct forecast *forecast, size_t ahead, double truth) {
-    const size_t count = forecast->levels;
-    double *levels = cli_resize(NULL, 2 * count, sizeof *levels);
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t row = forecast->quantile_rows[ahead * count + i];
-        levels[i] = forecasts->quantile->numbers[row];
-        levels[count + i] = forecasts->value->numbers[row];
-    }
-    score_add_quantiles(sums, truth, levels, levels + count, count);
-    free(levels);
-}
 
 /* Scores rows first .. end - 1 of a forecast. False if the truth is not there. */
 static bool add_score(struct score_table *table, const struct forecast *forecast, size_t first,
@@ -69,9 +61,16 @@ static bool add_score(struct score_table *table, const struct forecast *forecast
         double observed;
         if (!forecast_truth(forecasts, forecast->rows[i], truth, &observed))
             return false;
-        score_add(&sums, observed, forecasts->value->numbers[forecast->rows[i]]);
+        struct quantile_set *set = &table->quantiles;
+        quantile_set_fill(set, forecasts, forecast, i);
+        double *pair = set->values + set->count;
+        pair[0] = observed;
+        pair[1] = forecasts->value->numbers[forecast->rows[i]];
+        if (table->scale == SCALE_LOG)
+            score_take_logs(set->values, set->count + 2);
+        score_add(&sums, pair[0], pair[1]);
         if (forecasts->quantile)
-            add_quantiles(&sums, forecasts, forecast, i, observed);
+            score_add_quantiles(&sums, pair[0], set->levels, set->values, set->count);
     }
     if (sums.rows == 0)
         return false;
@@ -95,6 +94,7 @@ static struct score_table score_table_make(const struct forecast_table *forecast
     struct score_table table = {.forecasts = forecasts,
                                 .by_horizon = request->by_horizon,
                                 .is_date = truth->clock.is_date,
+                                .scale = request->scale,
                                 .places = cli_allocate(most, sizeof *table.places),
                                 .scores = cli_allocate(most, sizeof *table.scores)};
     size_t left_out = 0;
@@ -154,7 +154,7 @@ static void score_table_compare(struct score_table *scores, const struct score_t
 }
 
 static const char *const measure_names[MEASURE_COUNT] = {
-    "cumulative_error", "nmae", "mae", "mse", "wis", "coverage_50", "coverage_90"};
+    "cumulative_error", "nmae", "mae", "mse", "wis", "coverage_50", "coverage_90", "coverage_95"};
 
 /* The errors are the first measures. Coverage follows, and has neither a median nor a ratio. */
 static size_t error_count(const struct score_table *scores) {
@@ -302,7 +302,15 @@ static void put_score_summary(const struct score_table *scores) {
     free(horizons);
 }
 
+static struct forecast_table read_forecasts(const char *path, const char *by,
+                                            const struct series_table *truth) {
+    struct table *table = table_open(path);
+    return forecast_table_read(table, forecast_value_name(table, truth->names[0]), by, truth,
+                               false);
+}
+
 int main(int argc, char **argv) {
+    static const char *const scales[] = {"plain", "log", NULL};
     struct score_request request = {.horizon = UNSET};
     struct series_columns columns = {0};
     const char *truth_path = NULL;
@@ -315,6 +323,8 @@ int main(int argc, char **argv) {
         OPTION_COUNT("horizon", &request.horizon, 1, 1e9,
                      "Score only so many rows of each forecast (default: all)"),
         OPTION_FLAG("by-horizon", &request.by_horizon, "Score each row ahead on its own"),
+        OPTION_CHOICE("scale", &request.scale, scales,
+                      "With log, score ln(value + 1), so that small and large regions count alike"),
         COUNT_OPTIONS(&columns),
         OPTIONS_END};
     const char *path = cli_parse(argc, argv, &about, options);
@@ -322,12 +332,10 @@ int main(int argc, char **argv) {
         cli_misuse("--truth FILE is required");
 
     const struct series_table truth = forecast_companion_read(truth_path, columns);
-    const struct forecast_table forecasts =
-        forecast_table_read(table_open(path), truth.names[0], columns.by, &truth, false);
+    const struct forecast_table forecasts = read_forecasts(path, columns.by, &truth);
     struct score_table scores = score_table_make(&forecasts, &truth, &request);
     if (baseline_path) {
-        const struct forecast_table baseline = forecast_table_read(
-            table_open(baseline_path), truth.names[0], columns.by, &truth, false);
+        const struct forecast_table baseline = read_forecasts(baseline_path, columns.by, &truth);
         const struct score_table baseline_scores = score_table_make(&baseline, &truth, &request);
         score_table_compare(&scores, &baseline_scores);
     }

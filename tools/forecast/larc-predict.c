@@ -37,7 +37,7 @@ static void predict(const void *context, struct origin origin, size_t horizon, d
 }
 
 static struct series_table read_series(const char *path, struct series_columns columns,
-                                       const struct larc_table *library) {
+                                       const char *origins, const struct larc_table *library) {
     struct table *table = table_open(path);
     columns.values =
         list_join((const char *const *)library->variables.items, library->variables.count, ",");
@@ -55,6 +55,7 @@ static struct series_table read_series(const char *path, struct series_columns c
             cli_fail("%s: the time step%s is %g, but the library's is %g", table->path,
                      groups_describe(&series.groups, group), series.items[group].step,
                      library->step);
+    origins_unfold(&series, origins);
     series_table_bridge(&series);
     return series;
 }
@@ -87,7 +88,7 @@ int main(int argc, char **argv) {
         cli_misuse("--library FILE is required");
 
     const struct larc_table library = larc_table_read(library_path);
-    task.series = read_series(path, columns, &library);
+    task.series = read_series(path, columns, origins, &library);
     plan.width = task.series.width;
     plan.origins = origins_choose(&task.series, origins, settings.points);
     cli_check(larc_create(&library.library, &settings, &task.larc));

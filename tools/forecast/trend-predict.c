@@ -71,6 +71,7 @@ int main(int argc, char **argv) {
         cli_misuse("--points: a %s fit needs at least %d", methods[task.method], task.method + 2);
 
     task.series = series_table_read(table_open(path), &columns);
+    origins_unfold(&task.series, origins);
     series_table_bridge(&task.series);
     bool weekly = true;
     for (size_t group = 0; group < task.series.groups.count; group++)
