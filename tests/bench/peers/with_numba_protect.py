@@ -15,30 +15,41 @@ def root(links: np.ndarray, node: int) -> int:
     return node
 
 
-@numba.njit(parallel=True)
-def giants(ends: np.ndarray, runs: int) -> np.ndarray:
-    nodes = ends.max() + 1
-    starts = np.zeros(nodes + 2, np.int32)
+@numba.njit
+def compress(ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    starts = np.zeros(ends.max() + 3, np.int64)
     for node in ends.ravel():
         starts[node + 2] += 1
     starts = np.cumsum(starts)
     neighbors = np.empty(ends.size, np.int32)
-    for one, other in ends:
-        neighbors[starts[one + 1]], neighbors[starts[other + 1]] = other, one
-        starts[one + 1] += 1
-        starts[other + 1] += 1
-    sizes = np.zeros((runs, nodes + 1), np.int32)
+    for edge in range(len(ends)):
+        for side in range(2):
+            neighbors[starts[ends[edge, side] + 1]] = ends[edge, 1 - side]
+            starts[ends[edge, side] + 1] += 1
+    return starts[:-1], neighbors
+
+
+@numba.njit
+def sweep(starts: np.ndarray, neighbors: np.ndarray, sizes: np.ndarray) -> None:
+    out = -len(starts)
+    links = np.full(len(starts) - 1, out, np.int32)
+    for turn, node in enumerate(np.random.permutation(len(links))):
+        links[node], own = -1, node
+        for neighbor in neighbors[starts[node] : starts[node + 1]]:
+            other = own if links[neighbor] == out else root(links, neighbor)
+            if other != own:
+                own, other = (own, other) if links[own] <= links[other] else (other, own)
+                links[own] += links[other]
+                links[other] = own
+        sizes[turn + 1] = max(sizes[turn], -links[own])
+
+
+@numba.njit(parallel=True)
+def giants(ends: np.ndarray, runs: int) -> np.ndarray:
+    starts, neighbors = compress(ends)
+    sizes = np.zeros((runs, len(starts)), np.int32)
     for run in numba.prange(runs):
-        out = -nodes - 1
-        links = np.full(nodes, out, np.int32)
-        for turn, node in enumerate(np.random.permutation(nodes)):
-            links[node], own = -1, node
-            for neighbor in neighbors[starts[node] : starts[node + 1]]:
-                if links[neighbor] != out and (other := root(links, neighbor)) != own:
-                    own, other = (own, other) if links[own] <= links[other] else (other, own)
-                    links[own] += links[other]
-                    links[other] = own
-            sizes[run, turn + 1] = max(sizes[run, turn], -links[own])
+        sweep(starts, neighbors, sizes[run])
     return sizes
 
 
