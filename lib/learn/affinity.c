@@ -112,7 +112,7 @@ static void scatter(const struct directed *directed, struct affinities *joint, s
     }
 }
 
-/* Adds up the pairs that came from both pair, and closes up the rows. */
+/* Adds up the pairs that came from both sides, and closes up the rows. */
 static void join(struct affinities *joint, size_t count, const size_t *ends, size_t *place_after) {
     size_t kept = 0;
     for (size_t row = 0; row < count; row++) {

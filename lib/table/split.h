@@ -1,4 +1,4 @@
-/* Private to lib/table: splits text into rows and cells. Text that holds a quote goes through
+/* Splits text into rows and cells. Text that holds a quote goes through
  * libcsv. Any other needs only its separators found, and its cells stay where they lie. */
 #pragma once
 

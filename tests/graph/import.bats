@@ -63,6 +63,7 @@ END
     refuses 1 ":3: '#REF!' is not a number" graph-import <(sed '3s/,1,/,#REF!,/' "$FAULTS/graphs/two-mode-matrix.csv")
     refuses 1 "the row 'Total' holds the totals" graph-import <(printf ',x,y\na,1,2\nb,3,0\nTotal,4,2\n')
     refuses 1 "the column 'All' holds the totals" graph-import <(printf ',x,y,All\na,1,2,3\nb,3,0,3\n')
+    refuses 1 ":3: a quote is not closed" graph-import <(printf ',x,y\na,1,2\n"b,3,0\nc,0,1\n')
     refuses 1 "make the names agree" graph-import <(printf ',a,b,c\na,0,1,0\nb,1,0,0\nd,0,0,0\n')
 }
 

@@ -204,15 +204,15 @@ int main(int argc, char **argv) {
     const size_t head_size = document.size < HEAD_BYTES ? document.size : HEAD_BYTES;
     char *head = cli_format("%.*s", (int)head_size, document.bytes);
     struct grid grid = grid_split(&document, HEAD_ROWS);
-    /* The reader of edge lists explains empty and binary files. */
-    enum format format = grid.row_count == 0 || strlen(head) < head_size ? EDGES
-                         : chosen >= 0                                   ? (enum format)chosen
-                                       : signed_format(document.name, head);
+    const bool is_text = strlen(head) == head_size;
+    enum format format = chosen >= 0 ? (enum format)chosen : signed_format(document.name, head);
+    if (!is_text || (format > DL && grid.row_count == 0))
+        format = EDGES; /* whose reader explains binary and empty files */
     /* Whoever names a column has an edge list. Most of those show in their first rows. */
     const bool has_columns =
         columns.source || columns.target || columns.by || columns.time || weight;
-    const bool by_shape = chosen < 0 && format == EDGES && !has_columns &&
-                          strlen(head) == head_size && shaped_format(&grid) != EDGES;
+    const bool by_shape =
+        chosen < 0 && format == EDGES && !has_columns && is_text && shaped_format(&grid) != EDGES;
     if (!grid.whole && (by_shape || (format > DL && format < EDGES)))
         grid = grid_split(&document, SIZE_MAX);
     format = by_shape ? shaped_format(&grid) : format;
@@ -224,6 +224,8 @@ int main(int argc, char **argv) {
         cli_misuse("--two-mode does not apply to the format %s", formats[format]);
     if (columns.source || columns.target || columns.by || (has_columns && format > DL))
         cli_misuse("the format %s has no columns to name", formats[format]);
+    if (format > DL && grid.open_quote)
+        cli_fail("%s:%zu: a quote is not closed on its line", document.name, grid.open_quote);
     if (by_shape && format != MATRIX)
         cli_note("read the file as --format %s", formats[format]);
 

@@ -1,45 +1,29 @@
 #include "import_grid.h"
 
 #include "table/number.h"
+#include "table/split.h"
 
-#include <csv.h>
 #include <math.h>
 #include <stdlib.h>
 
-struct splitting {
-    struct grid grid;
-    char separator;
-    struct grid_row row;
-    size_t cell_count, cell_capacity, row_capacity;
-};
-
-static size_t line_length(const char *line, const char *end) {
-    size_t length = 0;
-    while (line + length < end && line[length] != '\n' && line[length] != '\r')
-        length++;
-    return length;
-}
-
-static const char *next_line(const char *line, const char *end) {
-    line += line_length(line, end);
-    return line + (line < end) + (end - line > 1 && line[0] == '\r' && line[1] == '\n');
-}
-
 /* In "#,a,b" the mark is a cell. Pasted text may have a fence of backquotes. */
-static bool is_comment(const char *line, const char *end) {
+static bool is_comment(const char *line, size_t length) {
     return *line == '%' || *line == '`' ||
-           (*line == '#' && (end - line < 2 || !strchr("\t,;", line[1])));
+           (*line == '#' && (length < 2 || !strchr("\t,;", line[1])));
 }
 
-/* The one that most of the first lines have. Spaces also stand in names, so they need a lead. */
-static char find_separator(const char *line, const char *end) {
+/* The one that most of the first lines have; the table reader's rule needs a steady width. Spaces
+ * also stand in names, so they need a lead. */
+static char find_separator(const struct document *document) {
     static const char separators[] = "\t;, ";
     size_t votes[sizeof separators] = {0};
-    for (size_t seen = 0; line < end && seen < 100; line = next_line(line, end)) {
-        for (size_t k = 0; separators[k] && !is_comment(line, end); k++)
-            if (memchr(line, separators[k], line_length(line, end)))
+    for (size_t at = 0, seen = 0, length; at < document->size && seen < 100; at += length) {
+        const char *line = document->bytes + at;
+        length = split_line_length(line, document->size - at);
+        for (size_t k = 0; separators[k] && !is_comment(line, length); k++)
+            if (memchr(line, separators[k], length))
                 votes[k] += separators[k] == ' ' ? 1 : 2;
-        seen += !is_comment(line, end);
+        seen += !is_comment(line, length);
     }
     size_t best = 0;
     for (size_t k = 1; separators[k]; k++)
@@ -47,56 +31,64 @@ static char find_separator(const char *line, const char *end) {
     return separators[best];
 }
 
-static void add_cell(void *text, size_t size, void *context) {
-    struct splitting *splitting = context;
-    struct grid *grid = &splitting->grid;
-    if (!text && splitting->separator == ' ')
-        return;
-    grid->cells = cli_reserve(grid->cells, &splitting->cell_capacity, splitting->cell_count + 1,
-                              sizeof *grid->cells);
-    grid->cells[splitting->cell_count++] = labels_add(&grid->texts, text ? text : "", size);
-    if (size > 0)
-        splitting->row.width = splitting->cell_count - splitting->row.first;
-}
-
-static void add_row(struct splitting *splitting) {
-    struct grid *grid = &splitting->grid;
-    grid->rows =
-        cli_reserve(grid->rows, &splitting->row_capacity, grid->row_count + 1, sizeof *grid->rows);
-    grid->rows[grid->row_count++] = splitting->row;
-    grid->width = splitting->row.width > grid->width ? splitting->row.width : grid->width;
+/* Writes the ids of a split line's cells, and returns how many there are up to the last filled one.
+ * Most cells of a matrix are the same as the one before. */
+static size_t intern_cells(const struct split *split, struct labels *texts, uint32_t *ids) {
+    size_t width = 0;
+    struct cell before = {0};
+    for (size_t k = 0; k < split->rows[1].cell; k++) {
+        const struct cell cell = split_trim(split->bytes, split->cells[k]);
+        const char *text = split->bytes + cell.start;
+        const bool same = cell.size == 1 && before.size == 1 && *text == split->bytes[before.start];
+        ids[k] = same ? ids[k - 1] : labels_add(texts, text, cell.size);
+        width = cell.size > 0 ? k + 1 : width;
+        before = cell;
+    }
+    return width;
 }
 
 struct grid grid_split(const struct document *document, size_t most_rows) {
-    const char *line = document->bytes;
-    const char *end = line + document->size;
-    struct splitting splitting = {.grid.name = document->name,
-                                  .separator = find_separator(line, end)};
-    struct grid *grid = &splitting.grid;
-    labels_add(&grid->texts, "", 0);
-    struct csv_parser parser;
-    csv_init(&parser, CSV_EMPTY_IS_NULL);
-    csv_set_delim(&parser, (unsigned char)splitting.separator);
-    for (size_t number = 1, place = 0; line < end && grid->row_count < most_rows;
-         number++, line = next_line(line, end)) {
-        if (is_comment(line, end))
+    const char separator = find_separator(document);
+    struct grid grid = {.name = document->name};
+    labels_add(&grid.texts, "", 0);
+    struct split split = {0};
+    struct buffer line = {0};
+    struct grid_row row = {0};
+    size_t cell_capacity = 0;
+    size_t row_capacity = 0;
+    size_t at = 0;
+    for (size_t length; at < document->size && grid.row_count < most_rows; at += length) {
+        length = split_line_length(document->bytes + at, document->size - at);
+        row.line++;
+        if (is_comment(document->bytes + at, length))
             continue;
-        splitting.row = (struct grid_row){splitting.cell_count, 0, number, place++};
-        const size_t length = line_length(line, end);
-        if (csv_parse(&parser, line, length, add_cell, NULL, &splitting) != length)
-            cli_check(STATUS_NO_MEMORY);
-        csv_fini(&parser, add_cell, NULL, &splitting);
-        if (splitting.row.width > 0)
-            add_row(&splitting);
+        line.size = 0;
+        buffer_append(&line, document->bytes + at, length);
+        buffer_append(&line, "\n", 1);
+        split_text(&split, &line, separator);
+        if (split.row_count == 0) {
+            grid.open_quote = grid.open_quote ? grid.open_quote : row.line;
+            continue;
+        }
+        grid.cells = cli_reserve(grid.cells, &cell_capacity, row.first + split.rows[1].cell + 1,
+                                 sizeof *grid.cells);
+        row.width = intern_cells(&split, &grid.texts, grid.cells + row.first);
+        grid.rows = cli_reserve(grid.rows, &row_capacity, grid.row_count + 1, sizeof *grid.rows);
+        grid.rows[grid.row_count] = row;
+        grid.row_count += row.width > 0;
+        grid.width = row.width > grid.width ? row.width : grid.width;
+        row.first += row.width;
+        row.place++;
     }
-    csv_free(&parser);
-    grid->whole = line == end;
-    grid->numbers = cli_allocate(grid->texts.count, sizeof *grid->numbers);
-    for (uint32_t id = 0; id < grid->texts.count; id++)
-        if (!number_parse(labels_text(&grid->texts, id), labels_size(&grid->texts, id),
-                          splitting.separator == ';', &grid->numbers[id]))
-            grid->numbers[id] = INFINITY;
-    return *grid;
+    split_free(&split);
+    free(line.bytes);
+    grid.whole = at == document->size;
+    grid.numbers = cli_allocate(grid.texts.count, sizeof *grid.numbers);
+    for (uint32_t id = 0; id < grid.texts.count; id++)
+        if (!number_parse(labels_text(&grid.texts, id), labels_size(&grid.texts, id),
+                          separator == ';', &grid.numbers[id]))
+            grid.numbers[id] = INFINITY;
+    return grid;
 }
 
 bool grid_is_count(const struct grid *grid, size_t row, size_t field, double low, double high) {

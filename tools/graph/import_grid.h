@@ -1,5 +1,5 @@
 /* Rows of any length, as matrices and adjacency lists have them. The table reader wants a header
- * and one width, so these are split here, by libcsv. */
+ * and one width, so these are gathered here. */
 #pragma once
 
 #include "imported_graph.h"
@@ -14,8 +14,9 @@ struct grid_row {
 
 /* Blank lines and comments, which start with # or %, are not rows. */
 struct grid {
-    const char *name; /* of the file */
-    bool whole;       /* false if more rows follow */
+    const char *name;  /* of the file */
+    bool whole;        /* false if more rows follow */
+    size_t open_quote; /* the first line whose quote is not closed, which is no row; or 0 */
     size_t row_count, width;
     struct grid_row *rows;
     uint32_t *cells; /* ids of `texts` */
