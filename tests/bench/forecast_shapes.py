@@ -74,6 +74,7 @@ SHAPES = [
         10000,
     ),
     on_counts("hub-export --target cases in.tsv", "many", QUANTILES, 200),
+    on_counts("covid-forecast --samples 100 cases.tsv", "usual", label="-samples"),
     on_counts("esn-train growth.tsv", "many", GROWTH, 1000),
     on_counts("esn-train --nodes 200 cases.tsv", "long"),
     on_counts("esn-predict in.tsv", "many", MODELS, 1000),
