@@ -57,6 +57,12 @@ static const struct column *ask_as_of(struct table *table, const struct series_c
 
 static void keep_latest(struct series_table *series, struct vintage_rows rows, const char *until) {
     rows.until = until ? time_option("as-of", until, rows.as_of->is_date) : INFINITY;
+    double first = INFINITY;
+    for (size_t row = 0; row < rows.table->rows && until; row++)
+        first = fmin(first, rows.as_of->numbers[row]);
+    if (isfinite(first) && rows.until < first)
+        cli_fail("%s: --as-of %s is before the first vintage, %s", rows.table->path, until,
+                 time_text(first, rows.as_of->is_date));
     series->revised = cli_allocate(1, sizeof rows);
     *series->revised = rows;
     vintage_keep_latest(series->revised, &series->groups);

@@ -24,7 +24,8 @@ LEAST = 0.75
 hub = $(or $(HUB),$(abspath $(PHASEPIPE_SHARE)/../samples/hub))
 part = $(call input,$(hub)/$1)
 is_ours = $(and $(filter covid-forecast,$(firstword $(FORECAST))),$(if $(findstring |,$(FORECAST)),,y))
-ours = $(subst {origins},,$(subst {horizon},,$(FORECAST))) $(if $(LIBRARY),--library $(call input,$(LIBRARY)))
+ours = $(subst {origins},,$(subst {horizon},,$(FORECAST))) \
+    $(and $(is_ours),$(LIBRARY),--library $(call input,$(LIBRARY)))
 rank = @rank.sh @baseline.txt @teams.tsv @entry.tsv --truth @cases.tsv --least $(call quote,$(LEAST)) \
     $(call option,except,$(EXCEPT))
 named = NAME=$(call quote,$(NAME))
@@ -39,7 +40,7 @@ baseline.txt = $(if $(BASELINE),printf '%s\n' $(call quote,$(BASELINE)),cut -f 1
 
 replay.tsv = $(if $(is_ours),$(ours) --weekly --quantiles --origins all @cases.tsv,model() { $(ours) ; }; \
     export -f model; @replay.sh @cases.tsv @teams.tsv model)
-entry.tsv  = $(named) awk -f @entry.awk @replay.tsv
+entry.tsv  = $(named) awk -f @entry.awk < @replay.tsv
 
 submission.csv = @submit.sh @target.txt $(call part,hub-config/tasks.json) $(call part,auxiliary-data/locations.csv) \
     @cases.tsv @replay.tsv $(if $(is_ours),$(ours))

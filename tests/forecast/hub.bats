@@ -41,6 +41,7 @@ forecasters() {
     equal "$(forecast-score -q --truth series.tsv zeros.tsv | cells mae)" 70
     equal "$(forecast-score --truth series.tsv --as-of 20 zeros.tsv | cells mae)" "8 9"
     refuses 1 "with the same as_of" trend-predict <(sed 2p series.tsv)
+    refuses 1 "before the first vintage, 10" trend-predict --as-of 3 series.tsv
     refuses 1 "--as-of needs a column as_of" trend-predict --as-of 3 <(cut -f 2,3 series.tsv)
 }
 

@@ -63,3 +63,14 @@ END
             "$DATA/hubs/clone/hub-config/tasks.json" /dev/stdin >verdict
     equal "$(grep -v '^[][]$' verdict | sort | xargs)" "pmf: 20 valid quantile: 20 valid sample: 20 valid"
 }
+
+@test "hub: names that are markup or shell code stay text" {
+    cp -r "$ROOT/samples/hub" 'my hub'
+    # shellcheck disable=SC2016  # none of this may be expanded
+    odd='<script>`touch ran`$(touch ran)'
+    for file in 'my hub'/model-output/Team1-trend/*; do mv "$file" "${file%Team1-trend.csv}$odd.csv"; done
+    phasepipe hub 'HUB=my hub' "NAME=<img src=x>'\""
+    equal "$(find . -name ran)" ""
+    run -1 grep -E '<script|<img|Nothing to draw' out/hub/report.html
+    grep -q 'takes place' out/hub/report.html
+}

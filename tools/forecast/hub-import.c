@@ -134,6 +134,10 @@ static void put_file(void *context, size_t index, struct output *output) {
     const struct task *task = context;
     struct file *counts = &task->files[index];
     const struct submission file = read_submission(counts->path);
+    if (index == 0) { /* only now, so that a wrong file leaves no table */
+        put_names(output, "model,region,origin,horizon,date,days,quantile,cases");
+        end_row(output);
+    }
     const uint32_t target = labels_find(file.target->labels, task->target);
     const uint32_t quantile = labels_find(file.type->labels, "quantile");
     char *model = model_of(file.table->path);
@@ -205,7 +209,6 @@ int main(int argc, char **argv) {
                  plural(task.compressed));
     if (task.count == 0)
         cli_fail("%s: there is no CSV file here", inputs.items[0]);
-    put_header("model,region,origin,horizon,date,days,quantile,cases");
     jobs_run(task.count, put_file, &task);
     account(&task);
     return output_finish();
