@@ -81,6 +81,7 @@ static void observe(struct scale *scale, size_t seen, double value, double popul
 }
 
 static void finish_scale(struct scale *scale, size_t seen) {
+    scale->margin = 1;
     const double spread = sqrt(scale->spread / (double)seen);
     scale->spread = spread > 1e-12 * fabs(scale->center) ? spread : 1;
 }
@@ -106,6 +107,10 @@ static void learn_scales(struct forecaster *model, const struct sequence *sequen
             if (sequences[i].held_out > 0 && !isnan(sequences[i].features[k]))
                 observe(scale, seen++, sequences[i].features[k], 1);
         finish_scale(scale, seen);
+        double values = 1; /* series that share a value, as those of one graph do, stand together */
+        for (size_t i = 1; i < count; i++)
+            values += fabs(sequences[i].features[k] - sequences[i - 1].features[k]) > 0;
+        scale->margin = fmin(FORECASTER_FEW_VALUES / values, 1);
         scale->kind = seen > 0 ? scale->kind : SCALE_PLAIN;
     }
 }
@@ -336,7 +341,7 @@ static bool is_novel(const struct scale *scale, double value, double population)
         return false;
     const double end = level_of(scale->kind, value < scale->low ? scale->low : scale->high, 1);
     /* What never varied has no spread, and may differ by a tenth. */
-    const double margin = scale->low < scale->high   ? FORECASTER_SPREAD_MARGIN * scale->spread
+    const double margin = scale->low < scale->high   ? scale->margin * scale->spread
                           : scale->kind == SCALE_LOG ? 0.1
                                                      : 0.1 * fabs(end);
     return !(fabs(level_of(scale->kind, value, 1) - end) <= margin);

@@ -7,9 +7,10 @@
 #include <stdbool.h>
 
 /* How far data may lie beyond those of training and still count as like them: a share by this
- * factor on its odds, and anything else by so many of its spreads. */
+ * factor on its odds, and anything else by one spread. The more values a feature had, the better
+ * they show its true ends, so past FORECASTER_FEW_VALUES its margin shrinks in proportion. */
 #define FORECASTER_ODDS_MARGIN 1.25
-#define FORECASTER_SPREAD_MARGIN 1.0
+#define FORECASTER_FEW_VALUES 40.0
 
 /* The population is the sum of a row's SCALE_SHARE and SCALE_ROOT columns. Roots, which spread out
  * the small counts of an early outbreak, are taken for inputs only. */
@@ -29,6 +30,7 @@ struct scale {
     double center, spread;
     double low, high;  /* the unscaled values of the training data lay between these */
     double high_share; /* and their shares of the population, if the kind has them, below this */
+    double margin;     /* beyond low and high, in spreads */
 };
 
 struct forecaster {

@@ -85,6 +85,21 @@ stored() {
     between "$("${predict[@]}" --extrapolate --horizon 1 slow.tsv | column I)" 0 500
 }
 
+@test "after training on many networks, one that is only a little sparser gets no forecast" {
+    gen-graph -q --model poisson --nodes 200 --degree 4..12 --runs 300 >graphs.tsv
+    graph-stats graphs.tsv | mlr --tsv cut -f graph,degree_mean >features.tsv
+    sir-network --r0 2 --gamma 0.25 --initial 5 --until 20 graphs.tsv | cut -f 1-6 >outbreaks.tsv
+    gru-train --features features.tsv --steps 1 --validate 0 outbreaks.tsv >model.tsv
+    forecast() {
+        mlr --tsv put "\$degree_mean = $1" features.tsv >changed.tsv
+        where graph poisson-1 outbreaks.tsv |
+            gru-predict --model model.tsv --features changed.tsv --horizon 1 | column I
+    }
+    lowest=$(column degree_mean features.tsv | sort -g | sed -n 1p)
+    between "$(forecast "0.99 * $lowest")" 0 200
+    equal "$(forecast "0.9 * $lowest")" NA
+}
+
 @test "a stored model without the shares of its training still knows a far larger outbreak" {
     awk -v OFS='\t' 'NR > 1 { $5 += $4 - 1; $4 = 1 } { print }' "$FIXTURES/gru-1-series.tsv" >large.tsv
     cmp <(stored large.tsv) <(sir-predict --window "$(column window "$FIXTURES/gru-1.tsv")" --horizon 3 large.tsv)

@@ -16,13 +16,13 @@ enum { TARGETS, STEP, WINDOW, HORIZON, UNITS, DENSE, NUMBERS };
 static const char *const numbers[NUMBERS] = {"targets", "step",  "window",
                                              "horizon", "units", "dense"};
 
-enum { CENTER, SPREAD, LOW, HIGH, HIGH_SHARE, CHANGE, PARAMETERS, VECTORS };
-static const char *const vectors[VECTORS] = {"center",     "spread", "low",       "high",
-                                             "high_share", "change", "parameters"};
+enum { CENTER, SPREAD, LOW, HIGH, HIGH_SHARE, MARGIN, CHANGE, PARAMETERS, VECTORS };
+static const char *const vectors[VECTORS] = {"center",     "spread", "low",    "high",
+                                             "high_share", "margin", "change", "parameters"};
 
 static double *scale_field(struct scale *scale, size_t vector) {
-    return (double *[]){&scale->center, &scale->spread, &scale->low, &scale->high,
-                        &scale->high_share}[vector];
+    return (double *[]){&scale->center, &scale->spread,     &scale->low,
+                        &scale->high,   &scale->high_share, &scale->margin}[vector];
 }
 
 static void put_list(struct output *output, const char *const *names, size_t count) {
@@ -65,7 +65,7 @@ void put_gru_model(struct output *output, const struct gru_model *model,
     put_real(output, outcome->loss);
 
     double *values = cli_allocate(forecaster->gru.parameter_count, sizeof *values);
-    for (size_t vector = CENTER; vector <= HIGH_SHARE; vector++) {
+    for (size_t vector = CENTER; vector <= MARGIN; vector++) {
         for (size_t k = 0; k < scales; k++)
             values[k] = *scale_field(&forecaster->inputs[k], vector);
         put_vector(output, values, scales);
@@ -94,7 +94,7 @@ static struct source open_source(const char *path) {
     for (size_t i = 0; i < NUMBERS; i++)
         source.numbers[i] = table_column(table, numbers[i], COLUMN_NUMBER, NULL);
     for (size_t i = 0; i < VECTORS; i++)
-        if (i != HIGH_SHARE || table_find(table, vectors[i]) != NO_FIELD)
+        if (i < HIGH_SHARE || i > MARGIN || table_find(table, vectors[HIGH_SHARE]) != NO_FIELD)
             source.vectors[i] = table_column(table, vectors[i], COLUMN_TEXT, NULL);
     table_read(table);
     if (table->rows != 1)
@@ -116,7 +116,7 @@ static void read_scales(const struct source *source, struct forecaster *forecast
                         double *values) {
     const size_t count = forecaster->gru.shape.inputs + forecaster->gru.shape.statics;
     const struct list kinds = read_list(source, SCALES);
-    for (size_t vector = CENTER; vector <= HIGH_SHARE && source->vectors[vector]; vector++) {
+    for (size_t vector = CENTER; vector <= MARGIN && source->vectors[vector]; vector++) {
         model_read_vector(source->table, source->vectors[vector], 0, values, count);
         for (size_t k = 0; k < count; k++)
             *scale_field(&forecaster->inputs[k], vector) = values[k];
@@ -132,10 +132,13 @@ static void read_scales(const struct source *source, struct forecaster *forecast
     }
 }
 
-/* For a model without the column high_share. Its highest S is about its largest population, and
- * smaller ones reach somewhat higher shares. */
-static void estimate_high_shares(struct forecaster *forecaster) {
+/* For a model without the columns high_share and margin. Its highest S is about its largest
+ * population, and smaller ones reach somewhat higher shares. Its features are taken to have had 160
+ * values. */
+static void estimate_limits(struct forecaster *forecaster) {
     struct scale *scales = forecaster->inputs;
+    for (size_t k = 0; k < forecaster->gru.shape.inputs + forecaster->gru.shape.statics; k++)
+        scales[k].margin = k < forecaster->gru.shape.inputs ? 1 : FORECASTER_FEW_VALUES / 160;
     for (size_t s = 0; s < forecaster->gru.shape.inputs; s++)
         for (size_t k = 0; scales[s].kind == SCALE_SHARE && k < forecaster->gru.shape.inputs; k++)
             scales[k].high_share = fmin(1.5 * scales[k].high / scales[s].high, 1);
@@ -162,7 +165,7 @@ struct gru_model gru_model_read(const char *path) {
     double *values = cli_allocate(count, sizeof *values);
     read_scales(&source, forecaster, values);
     if (!source.vectors[HIGH_SHARE])
-        estimate_high_shares(forecaster);
+        estimate_limits(forecaster);
     model_read_vector(source.table, source.vectors[CHANGE], 0, forecaster->changes, roles->targets);
     model_read_vector(source.table, source.vectors[PARAMETERS], 0, values, count);
     for (size_t i = 0; i < count; i++) {
