@@ -177,6 +177,8 @@ struct forecast_table forecast_table_read(struct table *table, const char *value
         forecasts.series_of =
             groups_match(&forecasts.groups, table, &series->groups, series->table);
     split_by_origin(&forecasts, origin, series);
+    if (origin)
+        column_release(origin);
     return forecasts;
 }
 

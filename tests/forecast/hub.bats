@@ -31,6 +31,17 @@ forecasters() {
     cmp <(covid-forecast --as-of 2025-01-12 changed.tsv 2>/dev/null) <(covid-forecast cut.tsv)
 }
 
+@test "vintages that revise nothing give the forecasts of the plain series" {
+    sir-lattice --initial 5 --sweeps 60 --runs 3 >plain.tsv
+    awk -F '\t' '{ print (NR == 1 ? "as_of" : $2 < 40 ? 40 : $2) "\t" $0 }' plain.tsv >vintages.tsv
+    gru-train -q --steps 5 plain.tsv >model.tsv
+    for forecaster in 'sir-predict --window 30' 'gru-predict --model model.tsv' trend-predict; do
+        $forecaster -q --origins all vintages.tsv >forecast.tsv
+        equal "$(column origin forecast.tsv | sed -n 1p)" 40
+        $forecaster -q --origins 40: plain.tsv | cmp - forecast.tsv
+    done
+}
+
 @test "a vintage is the latest row of each date, and of two with one last date the first counts" {
     tsv 'as_of time x' '10 1 5' '10 2 6' '20 2 8' '20 3 9' '21 3 70' '30 4 1' '30 2 NA' >series.tsv
     equal "$(trend-predict -q --method flat --points 2 --horizon 1 --origins all series.tsv | cut -f 1,5 | xargs)" \

@@ -92,7 +92,8 @@ static double unit_at(const struct task *task, const struct series *truth, doubl
     return peak->value / 1000;
 }
 
-/* The table on arrays. With --weekly, days after a forecast's last whole week are dropped. */
+/* The table on arrays, in place of its times and values. With --weekly, days after a forecast's
+ * last whole week are dropped. */
 static struct issued_set *gather(struct task *task, const struct forecast_table *table) {
     if (table->quantile)
         cli_fail("%s: these forecasts have quantiles already", table->table->path);
@@ -130,6 +131,8 @@ static struct issued_set *gather(struct task *task, const struct forecast_table 
             task->calibration.horizons = length;
     }
     free(regions);
+    column_release((struct column *)table->time);
+    column_release((struct column *)table->value);
     return set;
 }
 
