@@ -20,6 +20,7 @@ struct screen {
     /* What the tests of all candidates share. */
     double *ranks, *autocorrelations; /* of each column; the second of its ranks */
     double *response_ranks;           /* standardised */
+    uint32_t *column_order;           /* at random */
     struct mixer mixers[MOST_TEST_DRAWS];
 };
 
@@ -65,6 +66,7 @@ static void prepare_tests(struct screen *screen, struct arena *arena) {
     screen->ranks = ARENA_TAKE(arena, samples->columns * rows, double);
     screen->autocorrelations = ARENA_TAKE(arena, samples->columns, double);
     screen->response_ranks = ARENA_TAKE(arena, rows, double);
+    screen->column_order = ARENA_TAKE(arena, samples->columns, uint32_t);
     for (size_t draw = 0; draw < test_draws(screen); draw++)
         screen->mixers[draw] = mixer_of(screen, draw, arena);
     if (arena->status != STATUS_OK)
@@ -77,7 +79,10 @@ static void prepare_tests(struct screen *screen, struct arena *arena) {
         memcpy(ranks, samples_column(samples, k), rows * sizeof *ranks);
         arena_note(arena, ranks_assign(ranks, rows));
         screen->autocorrelations[k] = skill_of(ranks, ranks + 1, rows - 1).rho;
+        screen->column_order[k] = (uint32_t)k;
     }
+    struct random random = random_stream(screen->seed, "strangers", "", 0);
+    random_shuffle(&random, screen->column_order, samples->columns);
 }
 
 /* Writes the test's sets of mixtures without the candidate and its relatives. If that leaves no
@@ -87,21 +92,22 @@ static enum status mix_strangers(const struct screen *screen, size_t candidate, 
     const size_t rows = samples->count;
     struct arena arena = {0};
     bool *allowed = ARENA_TAKE(&arena, samples->columns, bool);
-    bool any = false;
+    size_t strangers = 0;
     /* Autocorrelated columns hold fewer independent rows (Bartlett 1935). */
     const double own_memory = screen->autocorrelations[candidate];
-    for (size_t k = 0; k < samples->columns && allowed; k++) {
+    for (size_t i = 0; i < samples->columns && strangers < SCREEN_MOST_STRANGERS && allowed; i++) {
+        const size_t k = screen->column_order[i];
         const double memory = fmax(own_memory * screen->autocorrelations[k], 0);
         allowed[k] = k != screen->target && k != candidate &&
                      !ranks_look_related(screen->ranks + candidate * rows, screen->ranks + k * rows,
                                          rows, rows, (1 - memory) / (1 + memory));
-        any |= allowed[k];
+        strangers += allowed[k];
     }
     for (size_t draw = 0; draw < test_draws(screen) && allowed && mixture_count(screen); draw++) {
         double *own = mixtures + draw * mixture_count(screen) * rows;
         struct random random = random_stream(screen->seed, "mixtures", "", draw);
         samples_mix(samples, &screen->mixers[draw], allowed, own);
-        for (size_t row = 0; row < rows && !any; row++)
+        for (size_t row = 0; row < rows && strangers == 0; row++)
             own[row] = random_normal(&random);
     }
     return arena_close(&arena);

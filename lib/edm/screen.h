@@ -12,6 +12,10 @@ enum screen_null { SCREEN_AUTO, SCREEN_SHUFFLE, SCREEN_PHASE };
 
 enum { SCREEN_PERMUTATIONS_PER_TEST = 20 }; /* a lone link then reaches q = 0.05 */
 
+/* The columns that the mixtures for p take, at most. More would be as much like noise, and time
+ * would grow with the square of the columns. */
+enum { SCREEN_MOST_STRANGERS = 64 };
+
 struct screen_settings {
     size_t dimension, projections, permutations;
     enum mixture_kind coordinates;
