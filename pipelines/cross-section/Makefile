@@ -13,7 +13,7 @@ TOP = $(if $(TARGET),,100)
 REPLICATE =
 ## The candidates, such as a,b,c. Empty: every numeric column.
 CANDIDATES =
-## With TARGET, a column with its later value, if each subject was measured once more.
+## A column with the later value of TARGET, or else of the first column, if each subject was measured again.
 NEXT =
 ## Rows ahead to forecast, for series or short series with a replicate column. 0: samples without an order.
 HORIZON = 0
@@ -36,7 +36,7 @@ target = $(call option,target,$(TARGET))
 select = $(SELECT) -q $(target) $(call option,predict,$(HOLD_OUT))
 comma = ,
 paper = $(if $(INPUT),true,$1)
-targeted = $(if $(TARGET),$1,$(or $2,true))
+targeted = $(if $(TARGET)$(NEXT),$1,$(or $2,true))
 import = expression-import $(target) $(call option,top,$(TOP)) $(table)
 
 samples.tsv   = $(if $(filter rows,$(GENES)),$(import),if expression-import --check $(target) $(table); \
@@ -47,7 +47,7 @@ dimension.tsv = $(call targeted,$(select) --method dimension --projections 20 $(
 ranking.tsv   = $(MLR) $(call targeted,sort -nf p -nf delta_nrmse then cut -x -f delta_sd$(comma)n, \
     put -f @group-names.mlr then put -q -f @pairs.mlr) @screen.tsv
 steps.tsv     = $(MLR) put -q -f @steps.mlr @selection.tsv @dimension.tsv
-finding.txt   = $(MLR) put -q -s held=$(if $(HOLD_OUT),yes,no) -s every=$(if $(TARGET),no,yes) -f @finding.mlr \
+finding.txt   = $(MLR) put -q -s held=$(if $(HOLD_OUT),yes,no) -s every=$(call targeted,no,yes) -f @finding.mlr \
     @screen.tsv @ranking.tsv @selection.tsv
 network.tsv   = $(call targeted,true,$(MLR) label cause$(comma)effect then put -q -f @links-layout.mlr @ranking.tsv)
 selection.txt = $(call targeted,echo 'Skill as the variables join$(comma) beside that of as many random mixtures.', \
