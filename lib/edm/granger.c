@@ -32,6 +32,7 @@ struct forecast {
     struct terms terms;
     double *response; /* not whitened */
     size_t chosen_count, chosen[GRANGER_MOST_TERMS];
+    double *whitened;    /* the response, and then the chosen terms */
     struct basis fitted; /* of the chosen terms */
     double *residual, squares;
     /* For each term: its squares that are left, and its dot product with the residual. They spare
@@ -51,20 +52,30 @@ static void whiten_term(const struct forecast *forecast, size_t term, double *va
     basis_remove(&forecast->own.basis, values);
 }
 
-/* Fits the chosen terms but those of one cause, or with ANY all of them. */
-static void fit_without(struct forecast *forecast, size_t cause) {
-    struct basis *fitted = &forecast->fitted;
-    fitted->count = 0;
-    for (size_t i = 0; i < forecast->chosen_count; i++)
-        if (cause == ANY || !belongs(&forecast->terms.items[forecast->chosen[i]], cause)) {
-            whiten_term(forecast, forecast->chosen[i], forecast->column);
-            basis_add(fitted, forecast->column, NULL);
-        }
-    memcpy(forecast->residual, forecast->response, fitted->rows * sizeof(double));
-    basis_remove(&forecast->own.basis, forecast->residual);
-    basis_remove(fitted, forecast->residual);
+static void update_residual(struct forecast *forecast) {
+    const struct basis *fitted = &forecast->fitted;
+    basis_remove(fitted,
+                 memcpy(forecast->residual, forecast->whitened, fitted->rows * sizeof(double)));
     forecast->squares = basis_dot(fitted, forecast->residual, forecast->residual) +
                         BASIS_LEAST_SHARE * forecast->own.freedom;
+}
+
+/* Fits the chosen terms but those of one cause, or with ANY all of them. */
+static void fit_without(struct forecast *forecast, size_t cause) {
+    forecast->fitted.count = 0;
+    for (size_t i = 0; i < forecast->chosen_count; i++)
+        if (cause == ANY || !belongs(&forecast->terms.items[forecast->chosen[i]], cause))
+            basis_add(&forecast->fitted, forecast->whitened + (i + 1) * forecast->fitted.rows,
+                      NULL);
+    update_residual(forecast);
+}
+
+/* Starts with no terms, under the own model as it now is. */
+static void start_afresh(struct forecast *forecast) {
+    basis_remove(&forecast->own.basis, memcpy(forecast->whitened, forecast->response,
+                                              forecast->fitted.rows * sizeof(double)));
+    forecast->chosen_count = 0;
+    fit_without(forecast, ANY);
 }
 
 /* The logarithm of the two-sided tail of Student's t, where that itself would vanish. It turns t
@@ -163,14 +174,7 @@ static void measure_terms(struct forecast *forecast) {
 static void choose_terms(struct forecast *forecast, size_t most) {
     const double entry = log(GRANGER_ENTRY / (double)forecast->terms.panel->count);
     measure_terms(forecast);
-    for (forecast->chosen_count = 0;;) {
-        const size_t before = forecast->fitted.count;
-        fit_without(forecast, ANY);
-        if (forecast->chosen_count && forecast->fitted.count > before) {
-            dot_whitened(forecast, basis_column(&forecast->fitted, before));
-            for (size_t term = 0; term < forecast->terms.count; term++)
-                forecast->lengths[term] -= forecast->dots[term] * forecast->dots[term];
-        }
+    for (;;) {
         dot_whitened(forecast, forecast->residual);
         if (forecast->chosen_count == most ||
             forecast->squares < 2 * BASIS_LEAST_SHARE * forecast->own.freedom)
@@ -179,6 +183,14 @@ static void choose_terms(struct forecast *forecast, size_t most) {
         if (best.log_p > entry)
             return;
         forecast->chosen[forecast->chosen_count++] = best.term;
+        double *values = forecast->whitened + forecast->chosen_count * forecast->fitted.rows;
+        whiten_term(forecast, best.term, values);
+        if (!basis_add(&forecast->fitted, values, NULL))
+            return;
+        update_residual(forecast);
+        dot_whitened(forecast, basis_column(&forecast->fitted, forecast->fitted.count - 1));
+        for (size_t term = 0; term < forecast->terms.count; term++)
+            forecast->lengths[term] -= forecast->dots[term] * forecast->dots[term];
     }
 }
 
@@ -235,6 +247,8 @@ static enum status study_effect(const struct study *study, size_t effect,
     struct arena arena = {0};
     double *targets = ARENA_TAKE(&arena, rows, double);
     struct forecast forecast = {.response = ARENA_TAKE(&arena, rows, double),
+                                .whitened =
+                                    ARENA_TAKE(&arena, (GRANGER_MOST_TERMS + 1) * rows, double),
                                 .fitted = basis_create(rows, GRANGER_MOST_TERMS, &arena),
                                 .residual = ARENA_TAKE(&arena, rows, double),
                                 .column = ARENA_TAKE(&arena, rows, double)};
@@ -251,7 +265,7 @@ static enum status study_effect(const struct study *study, size_t effect,
     if (arena.status != STATUS_OK)
         return arena_close(&arena);
     arena_note(&arena, own_model_fit(&forecast.own, forecast.response));
-    fit_without(&forecast, ANY);
+    start_afresh(&forecast);
     forecast.terms = terms_create(panel, &study->squares, effect,
                                   lags < GRANGER_CAUSE_LAGS ? lags : GRANGER_CAUSE_LAGS, targets,
                                   forecast.residual, &arena);
@@ -264,9 +278,13 @@ static enum status study_effect(const struct study *study, size_t effect,
     const size_t most = supported < GRANGER_MOST_TERMS ? supported : GRANGER_MOST_TERMS;
     choose_terms(&forecast, most);
     if (forecast.chosen_count) {
+        const size_t directions = forecast.own.basis.count;
         unwhiten_residual(&forecast);
         arena_note(&arena, own_model_fit(&forecast.own, forecast.residual));
-        choose_terms(&forecast, most);
+        if (directions > forecast.own.linear || forecast.own.basis.count > forecast.own.linear) {
+            start_afresh(&forecast);
+            choose_terms(&forecast, most);
+        }
     }
     test_causes(study, &forecast, pairs);
     return arena_close(&arena);

@@ -160,5 +160,5 @@ enum status own_model_fit(struct own_model *model, const double *response) {
         }
     }
     model->gain = model->freedom * log(squares + BASIS_LEAST_SHARE * model->freedom) - least;
-    return add_directions(model, best, best_penalty);
+    return model->gain < OWN_LEAST_GAIN ? STATUS_OK : add_directions(model, best, best_penalty);
 }

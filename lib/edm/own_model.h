@@ -16,6 +16,9 @@ enum {
 };
 static const double OWN_LEAST_PENALTY = 1e-6;
 
+/* Features that add less than this to twice the log-likelihood are left out. */
+static const double OWN_LEAST_GAIN = 3;
+
 /* A direction whose squared singular value is below this share of the penalty is left alone. */
 static const double OWN_LEAST_SHRINKAGE = 0.02;
 
