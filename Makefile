@@ -160,7 +160,7 @@ dist:
 	@mkdir -p $(BUILD)
 	tar --create --gzip --file $(BUILD)/phasepipe-$(VERSION).tar.gz --owner=0 --group=0 --sort=name \
 	    --exclude=__pycache__ --transform 's|^|phasepipe-$(VERSION)/|S' \
-	    Makefile README.md LICENSE lib tools pipelines samples tests .ci .clang-* .ruff.toml .gitignore
+	    Makefile *.md LICENSE lib tools pipelines samples tests .ci .clang-* .ruff.toml .gitignore
 
 deb:
 	@tools/packaging/packages.sh build deb

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define VERSION "0.1.0"
+#define VERSION "0.2.0"
 
 enum { FIRST_KEY = 256, MOST_OPTIONS = 96 };
 

@@ -69,7 +69,9 @@ static bool sort_by_counting(uint32_t *items, size_t count, const double *values
     uint32_t *starts = fits ? unsorted + count : NULL;
     for (size_t i = 0; i < count && fits; i++) {
         const double key = values[items[i]] - lowest;
-        keys[i] = (uint16_t)(key >= 0 && key < 2 * MOST_COUNTED ? key : 0);
+        keys[i] = 0;
+        if (key >= 0 && key < 2 * MOST_COUNTED)
+            keys[i] = (uint16_t)key;
         fits = lowest + keys[i] == values[items[i]];
         unsorted[i] = items[i];
         starts[keys[i] + 1]++;

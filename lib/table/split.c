@@ -41,7 +41,7 @@ static void split_plain(struct split *split, const char *text, size_t size, char
              marks &= marks - 1) {
             const uint32_t bit = (uint32_t)__builtin_ctzll(marks);
             cells[cell_count] = (struct cell){start, chunk + bit - start};
-            cell_count += keeps_empty | (chunk + bit > start);
+            cell_count += (uint32_t)(keeps_empty | (chunk + bit > start));
             start = chunk + bit + 1;
             if (ends >> bit & 1) {
                 start += pairs >> bit & 1;

@@ -12,6 +12,7 @@ odd_input() {
     case $1 in
     forecast | backtest | larc) gen-cases --regions 2 --days 160 | sed "s|^synthetic-|$ODD|" ;;
     onset) gen-graph --nodes 200 | awk '{ print $0 "\t" (NR > 1 ? NR : "time") }' | sed "2,\$s|[0-9][0-9]*\t|$ODD&|g" ;;
+    transition) gen-dynamics --rows 100 --runs 2 | sed "2,\$s|^|$ODD|" ;;
     sir) sir-solve | sed "2,\$s|^|$ODD|" ;;
     causality) gen-dynamics --model logistic --rows 150 | sed "1s|\t|\t$ODD|g" ;;
     cross-section) gen-dynamics --model repressilator --rows 60 | sed "1s|\t|\t$ODD|g" ;;
@@ -44,6 +45,8 @@ check() {
 @test "report of larc" { check larc; }
 @test "report of percolation" { check percolation BINS=3 CONFUSION_STEPS=300; }
 @test "report of onset" { check onset; }
+@test "report of transition" { check transition; }
+@test "report of protect" { check protect RUNS=300 COPIES=2; }
 @test "report of causality" { check causality SURROGATES=39; }
 @test "report of cross-section" { check cross-section; }
 @test "report of growth" { check growth NODES=500 RUNS=2 EVERY=0.5 ORDERS=5; }
