@@ -140,24 +140,26 @@ static size_t skip_titles(const struct sample *sample, const struct edge_columns
 }
 
 /* A block of numbers that is square with a diagonal of zeros or with its rows named as its columns
- * are; or that holds only 0 and 1; or that has many zeros and a name for each row. */
-static bool is_matrix(const struct sample *sample, size_t first) {
+ * are; or that holds only 0 and 1; or that has many zeros and a name before each row. */
+static bool is_matrix(const struct sample *sample, size_t first, bool names_last) {
     const size_t top =
         first + (sample_numbers(sample, first) < 2 || !*sample_cell(sample, first, 0));
-    const size_t left = is_word(sample_cell(sample, top, 0)) || top > first;
+    const size_t left = !names_last && (is_word(sample_cell(sample, top, 0)) || top > first);
+    const size_t end = sample->width - names_last;
     const size_t rows = sample->row_count > top ? sample->row_count - top : 0;
     size_t cells = 0;
     size_t zeros = 0;
     size_t ones = 0;
     bool hollow = true;
-    bool mirrored = left;
+    bool mirrored = left || names_last;
     struct labels names = {0};
     for (size_t i = 0; i < rows; i++) {
-        const char *name = sample_cell(sample, top + i, 0);
+        const char *name = sample_cell(sample, top + i, names_last ? end : 0);
         labels_add(&names, name, is_word(name) ? strlen(name) : 0);
-        mirrored &= strcmp(name, sample_cell(sample, first,
-                                             i + !sample_lacks_index_name(sample, first))) == 0;
-        for (size_t field = left; field < sample->width; field++) {
+        mirrored &=
+            strcmp(name, sample_cell(sample, first,
+                                     i + (left && !sample_lacks_index_name(sample, first)))) == 0;
+        for (size_t field = left; field < end; field++) {
             const char *cell = sample_cell(sample, top + i, field);
             double value;
             cells += number_parse_spelt(cell, strlen(cell), 0, &value) != NUMBER_INVALID;
@@ -166,9 +168,9 @@ static bool is_matrix(const struct sample *sample, size_t first) {
             hollow &= field != i + left || value == 0;
         }
     }
-    const bool named = names.count == rows;
+    const bool named = names.count == rows && !names_last;
     labels_free(&names);
-    const size_t width = sample->width - left;
+    const size_t width = end - left;
     if (rows < 2 || width < 2 || cells < rows * width)
         return false;
     return (rows >= 3 && width >= rows && hollow) || (width >= rows && mirrored) ||
@@ -205,11 +207,14 @@ static void refuse_other_formats(const struct table *table, size_t row) {
                      starts[i][1]);
     if (strcasestr(sample->preamble.bytes, "%%MatrixMarket matrix array"))
         cli_fail("%s: this is a whole matrix, not an edge list; see graph-import", table->path);
-    if (usual_pair(sample, row) == USUAL_COUNT && is_matrix(sample, row))
-        cli_fail(
-            "%s: this looks like an adjacency matrix; use graph-import --format matrix, or give "
-            "--header or --no-header if it is an edge list",
-            table->path);
+    if (usual_pair(sample, row) != USUAL_COUNT)
+        return;
+    const bool names_last =
+        row + 1 < sample->row_count && is_word(sample_cell(sample, row + 1, sample->width - 1));
+    if (is_matrix(sample, row, names_last))
+        cli_fail("%s: this looks like an adjacency matrix; %suse graph-import --format matrix, or "
+                 "give --header or --no-header if it is an edge list",
+                 table->path, names_last ? "move its names to the first column and " : "");
 }
 
 static size_t find_field(const struct table *table, const char *name, const char *option) {

@@ -101,3 +101,11 @@ END
         refuses 1 graph-import graph-stats <(printf '%b\n' "$text")
     done
 }
+
+@test "a matrix with its names in the last column is no edge list" {
+    for rows in '0,1,1,a 1,0,0,b 1,0,0,c' '0,3,7,a 3,0,5,b 7,5,0,c' '2,3,7,a 3,2,5,b 7,5,2,c'; do
+        tr ' ' '\n' <<<"a,b,c,name $rows" >matrix.csv
+        refuses 1 "move its names to the first column" graph-import matrix.csv
+    done
+    equal "$(tsv '0 1 5 north' '0 2 3 south' '0 3 1 east' | graph-stats | column edges)" 3
+}
