@@ -157,7 +157,7 @@ void block_parse(struct block *block, const struct table *table) {
     block->fault = NULL;
     block->lines.count = 0;
     if (table->sample.edge_list)
-        split_blank_remarks(&block->text);
+        split_blank_remarks(&block->text, table->sample.has_weights);
     split_text(&block->split, &block->text, table->sample.separator);
     block->starts = cli_reserve(block->starts, &block->start_capacity, block->split.row_count,
                                 sizeof *block->starts);

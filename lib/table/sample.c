@@ -146,7 +146,11 @@ struct sample sample_take(struct byte_source *source, bool edge_list) {
     while (!has_lines(&sample.text, FEWEST_LINES) && source_take(source, &sample.text))
         drop_preamble(&sample);
     buffer_append(&sample.preamble, "", 1);
-    sample.has_attributes = edge_list && split_blank_remarks(&sample.text);
+    const bool weighted =
+        edge_list && sample.text.size > 0 &&
+        memmem(sample.text.bytes, sample.text.size, SPLIT_WEIGHT_KEY, strlen(SPLIT_WEIGHT_KEY));
+    sample.has_attributes = edge_list && split_blank_remarks(&sample.text, weighted);
+    sample.has_weights = weighted && sample.has_attributes;
     if (!sample.separator)
         sample.separator = find_separator(&sample);
     try_separator(&sample, sample.separator);

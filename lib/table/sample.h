@@ -26,6 +26,7 @@ struct sample {
     size_t first_line;      /* of `text` in the file */
     bool edge_list;
     bool has_attributes; /* networkx's {...} ended a line */
+    bool has_weights;    /* and one held a weight, so those make a last column */
     char separator;
     size_t width; /* that most rows have */
     struct sample_row *rows;

@@ -134,7 +134,19 @@ static size_t before_attributes(const char *line, size_t length) {
     return length;
 }
 
-bool split_blank_remarks(struct buffer *text) {
+/* Moves the value of the weight to the start of its {...}, and returns its length. An edge without
+ * one weighs 1, as in networkx. numpy writes a value as np.float64(0.5). */
+static size_t lift_weight(char *attributes, size_t length) {
+    const char *value = memmem(attributes, length, SPLIT_WEIGHT_KEY, strlen(SPLIT_WEIGHT_KEY));
+    value = value ? value + strlen(SPLIT_WEIGHT_KEY) : "1}";
+    if (value[strcspn(value, "(,}")] == '(')
+        value = strchr(value, '(') + 1;
+    const size_t size = strcspn(value, "),}");
+    memmove(attributes, value, size);
+    return size;
+}
+
+bool split_blank_remarks(struct buffer *text, bool keep_weights) {
     bool marked = false;
     for (const char *mark = "#%`{"; *mark && text->size > 0; mark++)
         marked = marked || memchr(text->bytes, *mark, text->size);
@@ -145,8 +157,10 @@ bool split_blank_remarks(struct buffer *text) {
         at += length;
         while (length > 0 && (unsigned char)line[length - 1] <= ' ')
             length--;
-        const size_t kept = split_is_remark(line) ? 0 : before_attributes(line, length);
+        size_t kept = split_is_remark(line) ? 0 : before_attributes(line, length);
         has_attributes |= kept > 0 && kept < length;
+        if (keep_weights && kept > 0 && kept < length)
+            kept += 1 + lift_weight(line + kept + 1, length - kept - 1);
         memset(line + kept, ' ', length - kept);
     }
     return has_attributes;

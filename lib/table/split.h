@@ -34,8 +34,10 @@ void split_text(struct split *split, struct buffer *text, char separator);
 void split_free(struct split *split);
 
 /* Overwrites with spaces what is no data in an edge list: lines of remarks, and the {...} with
- * which networkx ends a line. Returns whether there was any of the latter. */
-bool split_blank_remarks(struct buffer *text);
+ * which networkx ends a line. Returns whether there was any of the latter. With `keep_weights`,
+ * the weight in it stays as a last cell. */
+bool split_blank_remarks(struct buffer *text, bool keep_weights);
+#define SPLIT_WEIGHT_KEY "'weight': "
 
 /* The length of the first line with its line end, which is LF, CRLF or CR. */
 size_t split_line_length(const char *text, size_t size);

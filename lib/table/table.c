@@ -65,6 +65,8 @@ void table_start(struct table *table, size_t row, bool header) {
         table->names[field] =
             header ? sample_cell(sample, row, field - shift) : cli_format("%zu", field + 1);
     }
+    if (sample->has_weights && !header && table->width > 2)
+        table->names[table->width - 1] = "weight";
     index_names(table);
     reader->header_row = row;
     reader->first_row = row + header;

@@ -109,3 +109,13 @@ END
     done
     equal "$(tsv '0 1 5 north' '0 2 3 south' '0 3 1 east' | graph-stats | column edges)" 3
 }
+
+@test "the weights that networkx writes in braces are kept" {
+    for gap in ' ' , $'\t'; do
+        printf "%s$gap%s$gap%s\n" 1 2 "{'kind': 'x', 'weight': 2.5}" 2 3 '{}' \
+            3 4 "{'weight': np.float64(1e-3), 'a': (1, 2)}" >edges
+        equal "$(graph-import edges | xargs)" "source target weight 1 2 2.5 2 3 1 3 4 0.001"
+    done
+    seq 30000 | awk '{ print $1, $1 + 1, "{\047weight\047: " $1 "}" }' >long
+    equal "$(graph-import long | tail -n 1 | xargs)" "30000 30001 30000"
+}
