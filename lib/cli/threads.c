@@ -85,7 +85,7 @@ struct cgroup_limits threads_cgroup_limits(const char *membership, const char *m
     return limits;
 }
 
-static rlim_t limit_on(int resource) {
+static rlim_t limit_on(unsigned resource) {
     struct rlimit limit;
     return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : RLIM_INFINITY;
 }
