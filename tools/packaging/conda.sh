@@ -24,4 +24,5 @@ cp "$header" "$library" "$work/source/libcsv"
 cp tools/packaging/recipe.yaml "$work"
 unset MAKEFLAGS MAKELEVEL MFLAGS
 VERSION=$2 rattler-build build --recipe "$work" --channel conda-forge --output-dir "$1/conda" >&2
+chmod +r "$1"/conda/*/phasepipe-*.conda # rattler-build leaves it private, and colleagues may share the channel
 ls "$1"/conda/*/phasepipe-"$2"-*.conda
