@@ -22,7 +22,7 @@ if grep -rn '^#include ".*\.\./' tools --include='*.[ch]'; then
 fi
 
 unportable='__x86|__SSE|__AVX|__aarch64|intrin\.h|arm_neon|__builtin_(ia32|cpu)|target_clones|<malloc\.h>|<endian\.h>'
-if grep -rnE "$unportable|program_invocation|MADV_|F_SETPIPE|\"/proc/" lib tools --include='*.[ch]' --exclude=platform.h; then
+if grep -rnE "$unportable|program_invocation|MADV_|F_SETPIPE|memfd_|\"/proc/" lib tools --include='*.[ch]' --exclude=platform.h; then
     echo "What needs glibc, Linux or one type of processor belongs in lib/num/platform.h." >&2
     exit 1
 fi

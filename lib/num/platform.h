@@ -65,6 +65,11 @@ static inline uint64_t platform_find_bytes(const char *bytes, char byte) {
 /* The address space that malloc sets aside for each thread's arena. */
 enum { PLATFORM_ARENA_SIZE = 64 << 20 };
 
+/* A descriptor of a new, empty file that lives in memory, or -1. */
+static inline int platform_memory_file(void) {
+    return memfd_create("input", 0);
+}
+
 /* The rest only tune, and may do nothing. */
 
 static inline void platform_limit_arenas(size_t count) {

@@ -1,6 +1,7 @@
 #include "import_igraph.h"
 #include "import_lists.h"
 #include "import_matrix.h"
+#include "num/platform.h"
 #include "schema/edge_table.h"
 #include "schema/series_table.h"
 
@@ -64,7 +65,7 @@ static struct document load(const char **path) {
     struct stat status = {0};
     bool good = file >= 0 && fstat(file, &status) == 0;
     if (good && (!named || !S_ISREG(status.st_mode))) {
-        const int copy = memfd_create("input", 0);
+        const int copy = platform_memory_file();
         static char block[1 << 16];
         for (ssize_t size; good && (size = read(file, block, sizeof block)) != 0;)
             good = size > 0 && write(copy, block, (size_t)size) == size;
