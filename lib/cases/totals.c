@@ -93,7 +93,8 @@ static bool end_dip(double *counts, size_t row, const struct dip *dip, uint8_t *
     const double least = repairs[dip->row] == REPAIR_RESET && counts[dip->row] > 0
                              ? 2 * usual.largest
                              : 1.5 * usual.mean;
-    if (dip->depth < SHALLOW * usual.mean || counts[row] < UNDONE * dip->depth || counts[row] <= least + dip->depth / 2)
+    if (dip->depth < SHALLOW * usual.mean || counts[row] < UNDONE * dip->depth ||
+        counts[row] <= least + dip->depth / 2)
         return false;
     counts[row] -= dip->depth;
     repairs[row] = REPAIR_BAD_TOTAL;
