@@ -111,7 +111,7 @@ END
 }
 
 @test "the weights that networkx writes in braces are kept" {
-    for gap in ' ' , $'\t'; do
+    for gap in ' ' ',' $'\t'; do
         printf "%s$gap%s$gap%s\n" 1 2 "{'kind': 'x', 'weight': 2.5}" 2 3 '{}' \
             3 4 "{'weight': np.float64(1e-3), 'a': (1, 2)}" >edges
         equal "$(graph-import edges | xargs)" "source target weight 1 2 2.5 2 3 1 3 4 0.001"
