@@ -3,7 +3,7 @@
  * grow-percolate chose for its first run, and chooses only every STRIDEth itself. It writes each
  * one's number, its own link and the given one, and to standard error the seconds that all would
  * have taken. */
-#include "../unit/plain_growth.h"
+#include "../growth/plain_growth.h"
 
 #include <omp.h>
 #include <stdio.h>
