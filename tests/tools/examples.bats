@@ -119,7 +119,7 @@ has_time() {
         enter_example "$tool"
         has_time && ! head -n 1 input | grep -qwE 'origin|source|reference_date' || continue
         awk -F '\t' -v OFS='\t' '
-            NR == 1 { for (i = 1; i <= NF; i++) kept[i] = $i ~ /^(region|run|graph|time|date|day|week)$/ }
+            NR == 1 { for (i = 1; i <= NF; i++) kept[i] = $i ~ /^(region|run|graph|replicate|time|date|day|week)$/ }
             NR != 9 && NR != 12 { print >"absent"; print >"missing"; next }
             { for (i = 1; i <= NF; i++) if (!kept[i]) $i = "NA"; print >"missing" }' input
         mv missing input
