@@ -26,7 +26,7 @@ void percolation_merge(struct percolation *percolation, uint32_t one, uint32_t o
  * to `count`, to have memory ready. */
 static inline void percolation_add(struct percolation *percolation, const struct edges *edges,
                                    const uint32_t *order, size_t index, size_t count) {
-    enum { AHEAD = 12 };
+    enum { AHEAD = 32 };
     if (index + 2 * (size_t)AHEAD < count) {
         __builtin_prefetch(&edges->source[order[index + 2 * (size_t)AHEAD]]);
         __builtin_prefetch(&edges->target[order[index + 2 * (size_t)AHEAD]]);

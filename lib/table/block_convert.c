@@ -1,4 +1,5 @@
 /* A block's cells become numbers, dates and keys of labels, a column at a time. */
+#include "num/simd.h"
 #include "table/block.h"
 #include "table/date.h"
 #include "table/label_key.h"
@@ -26,8 +27,8 @@ static void note_spelling(const struct table *table, struct spellings *spellings
 }
 
 /* Returns the first of `rows` that holds no number, or else `rows`. */
-static size_t convert_numbers(const struct block *block, const struct table *table,
-                              const struct column *column, size_t rows) {
+VECTORIZED static size_t convert_numbers(const struct block *block, const struct table *table,
+                                         const struct column *column, size_t rows) {
     union value *values = block_values(block, column);
     struct spellings *spellings = &block->columns[column->index].spellings;
     const struct cell *cells = block->split.cells + column->field;
@@ -68,7 +69,7 @@ static size_t convert_numbers(const struct block *block, const struct table *tab
 }
 
 /* False unless all are spelt 2020-03-01. Neighbours mostly share their first eight bytes. */
-static bool convert_dates(const struct block *block, const struct column *column) {
+VECTORIZED static bool convert_dates(const struct block *block, const struct column *column) {
     union value *values = block_values(block, column);
     const struct cell *cells = block->split.cells + column->field;
     uint64_t known = 0;
@@ -103,7 +104,7 @@ static bool convert_dates(const struct block *block, const struct column *column
     return true;
 }
 
-static void convert_labels(const struct block *block, const struct column *column) {
+VECTORIZED static void convert_labels(const struct block *block, const struct column *column) {
     union value *values = block_values(block, column);
     const char *bytes = block->split.bytes;
     const struct cell *cells = block->split.cells + column->field;

@@ -19,9 +19,22 @@ static inline bool label_number_key(uint64_t word, size_t size, uint64_t *key) {
     return true;
 }
 
+/* One multiplication for each eight bytes is enough, because a key is mixed again to find its slot.
+ */
+static inline uint64_t label_hash(const char *text, size_t size) {
+    uint64_t hash = size;
+    for (size_t at = 0; at < size; at += 8) {
+        const uint64_t word =
+            size < 8 ? hash_word(text, size) : hash_word(text + (at + 8 < size ? at : size - 8), 8);
+        const __uint128_t product = (__uint128_t)(hash ^ word) * 0x9e3779b97f4a7c15U;
+        hash = (uint64_t)product ^ (uint64_t)(product >> 64);
+    }
+    return hash;
+}
+
 static inline uint64_t label_key(const char *text, size_t size) {
     if (size < 1 || size > 8 || text[0] == '\0' || text[size - 1] == '\0')
-        return hash_bytes(text, size) << KEY_SHIFT | KEY_HASH;
+        return label_hash(text, size) << KEY_SHIFT | KEY_HASH;
     const uint64_t word = hash_word(text, size);
     uint64_t key;
     return label_number_key(word, size, &key) ? key : word;

@@ -40,9 +40,11 @@ static inline int take_digits(const char **cursor, const char *end, uint64_t *di
     return (int)(next - start);
 }
 
-/* digits / 10^places. The quotient has over 60 bits, and its lowest marks a remainder, so that
- * converting it rounds only once. */
+/* digits / 10^places, rounded only once: either both are exact as doubles, or the quotient has
+ * over 60 bits, and its lowest marks a remainder. */
 static double divide_exactly(uint64_t digits, int places) {
+    if (digits >> 53 == 0 && places <= EXACT_DIGITS)
+        return (double)(int64_t)digits / (double)(int64_t)(powers_of_five[places] << places);
     const int up = __builtin_clzll(digits | 1) - 2;
     const int down = __builtin_clzll(powers_of_five[places]);
     const uint64_t divisor = powers_of_five[places] << down;

@@ -107,7 +107,8 @@ static struct fit try_separator(struct sample *sample, char separator) {
     sample->width = 1;
     for (size_t candidate = 0; candidate < sample->row_count; candidate++) {
         const size_t width = sample->rows[candidate].reach;
-        if (width == 1 && sample->edge_list)
+        if ((width == 1 && sample->edge_list) ||
+            (candidate > 0 && width == sample->rows[candidate - 1].reach))
             continue;
         size_t fitting = 0;
         size_t seen = 0;

@@ -1,6 +1,6 @@
 #include "table/split.h"
 
-#include "num/platform.h"
+#include "num/simd.h"
 
 #include <csv.h>
 #include <stdlib.h>
@@ -8,7 +8,7 @@
 enum { CHUNK = 64 };
 
 /* A bit for each of the CHUNK bytes that equals this one. */
-static inline uint64_t find_bytes(const char *chunk, char byte) {
+KERNEL uint64_t find_bytes(const char *chunk, char byte) {
     uint64_t found = 0;
     for (size_t i = 0; i < CHUNK; i += 16)
         found |= platform_find_bytes(chunk + i, byte) << i;
@@ -20,38 +20,78 @@ static inline void reserve(struct split *split, size_t cells, size_t rows) {
     split->rows = cli_reserve(split->rows, &split->row_capacity, rows + 1, sizeof *split->rows);
 }
 
-static void split_plain(struct split *split, const char *text, size_t size, char separator) {
-    const bool keeps_empty = separator != ' ';
-    const bool has_returns = memchr(text, '\r', size);
+/* Writes the places of the set bits, counted from `offset`, and up to seven more that mean nothing.
+ * Eight at a time, because a loop that stops after the last one is mispredicted. */
+KERNEL uint32_t list_bits(uint64_t bits, uint32_t offset, uint32_t *places) {
+    const uint32_t count = (uint32_t)__builtin_popcountll(bits);
+    do {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < 8; i++, bits &= bits - 1)
+            *places++ = offset + (uint32_t)__builtin_ctzll(bits | 1ULL << 63);
+    } while (bits);
+    return count;
+}
+
+/* Fills in the rows, and the `stops`: the place of the separator or line end after each cell. */
+KERNEL void find_stops(struct split *split, const char *text, size_t size, char separator,
+                       bool has_returns) {
     uint32_t cell_count = 0;
     uint32_t row_count = 0;
-    uint32_t start = 0;
     for (uint32_t chunk = 0; chunk < size; chunk += CHUNK) {
-        reserve(split, cell_count + CHUNK, row_count + CHUNK);
-        struct cell *cells = split->cells;
+        split->stops = cli_reserve(split->stops, &split->stop_capacity, cell_count + CHUNK,
+                                   sizeof *split->stops);
+        reserve(split, 0, row_count + CHUNK);
         struct split_row *rows = split->rows;
         uint64_t ends = find_bytes(text + chunk, '\n');
         uint64_t pairs = 0; /* a CRLF ends its row at the CR */
         if (has_returns) {
             const uint64_t returns = find_bytes(text + chunk, '\r');
             pairs = returns & find_bytes(text + chunk + 1, '\n');
-            ends = returns | (ends & ~(pairs << 1) & ~(start > chunk ? 1ULL : 0));
+            ends = returns | (ends & ~(pairs << 1) & ~(rows[row_count].byte > chunk ? 1ULL : 0));
         }
-        for (uint64_t marks = ends | find_bytes(text + chunk, separator); marks;
-             marks &= marks - 1) {
-            const uint32_t bit = (uint32_t)__builtin_ctzll(marks);
-            cells[cell_count] = (struct cell){start, chunk + bit - start};
-            cell_count += (uint32_t)(keeps_empty | (chunk + bit > start));
-            start = chunk + bit + 1;
-            if (ends >> bit & 1) {
-                start += pairs >> bit & 1;
-                row_count++;
-                rows[row_count] = (struct split_row){cell_count, start, row_count};
-            }
+        const uint64_t marks = ends | find_bytes(text + chunk, separator);
+        for (; ends; ends &= ends - 1) {
+            const uint32_t bit = (uint32_t)__builtin_ctzll(ends);
+            row_count++;
+            rows[row_count] = (struct split_row){
+                cell_count + (uint32_t)__builtin_popcountll(marks & (ends ^ (ends - 1))),
+                chunk + bit + 1 + (uint32_t)(pairs >> bit & 1), row_count};
         }
+        cell_count += list_bits(marks, chunk, split->stops + cell_count);
     }
-    split->bytes = text;
     split->row_count = row_count;
+}
+
+static void drop_empty_cells(struct split *split) {
+    uint32_t kept = 0;
+    for (size_t row = 1, cell = 0; row <= split->row_count; split->rows[row++].cell = kept)
+        for (; cell < split->rows[row].cell; cell++) {
+            split->cells[kept] = split->cells[cell];
+            kept += split->cells[cell].size > 0;
+        }
+}
+
+VECTORIZED static void split_plain(struct split *split, const char *text, size_t size,
+                                   char separator) {
+    const bool has_returns = memchr(text, '\r', size);
+    find_stops(split, text, size, separator, has_returns);
+    const size_t count = split->rows[split->row_count].cell;
+    reserve(split, count + 1, 0);
+    const uint32_t *stops = split->stops;
+    struct cell *cells = split->cells;
+    cells[0] = (struct cell){0, count ? stops[0] : 0};
+#pragma omp simd
+    for (size_t i = 1; i < count; i++) {
+        cells[i].start = stops[i - 1] + 1;
+        cells[i].size = stops[i] - stops[i - 1] - 1;
+    }
+    for (size_t i = 1; i < split->row_count && has_returns; i++) {
+        const struct split_row row = split->rows[i];
+        cells[row.cell] = (struct cell){row.byte, stops[row.cell] - row.byte};
+    }
+    if (separator == ' ')
+        drop_empty_cells(split);
+    split->bytes = text;
 }
 
 struct quoted {
@@ -113,6 +153,7 @@ void split_text(struct split *split, struct buffer *text, char separator) {
 void split_free(struct split *split) {
     free(split->cells);
     free(split->rows);
+    free(split->stops);
     free(split->unquoted.bytes);
 }
 

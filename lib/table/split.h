@@ -26,6 +26,9 @@ struct split {
     /* Blank rows too. One more follows them: the end of the text, or a row with an open quote. */
     struct split_row *rows;
     size_t row_count, row_capacity;
+    /* Room to work in, for text without quotes and with them. */
+    uint32_t *stops;
+    size_t stop_capacity;
     struct buffer unquoted;
 };
 

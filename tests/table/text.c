@@ -1,9 +1,10 @@
-/* Numbers, dates and labels against the C library. */
+/* Numbers, dates, labels and cells against the C library and plain references. */
 #include "../check.h"
 #include "num/random.h"
 #include "table/date.h"
 #include "table/labels.h"
 #include "table/number.h"
+#include "table/split.h"
 
 #include <time.h>
 
@@ -130,6 +131,48 @@ static void labels_agree_with_a_search(struct random *random) {
     labels_free(&labels);
 }
 
+static void check_cells(const struct split *split, size_t row, size_t end, char separator) {
+    size_t cell = split->rows[row].cell;
+    for (size_t start = split->rows[row].byte, at = start; at <= end; at++) {
+        if (at < end && split->bytes[at] != separator)
+            continue;
+        if (at > start || separator != ' ') {
+            CHECK(split->cells[cell].start == start && split->cells[cell].size == at - start);
+            cell++;
+        }
+        start = at + 1;
+    }
+    CHECK(cell == split->rows[row + 1].cell);
+}
+
+/* Marks of every density, so that each kind of line end falls on the edges of the chunks. */
+static void cells_agree_with_a_scan(struct random *random) {
+    struct split split = {0};
+    struct buffer text = {0};
+    for (int round = 0; round < 3000; round++) {
+        const char separator = round % 2 ? ' ' : ',';
+        const size_t kinds = round % 3 ? 4 : 3;
+        const size_t spread = kinds + random_below(random, 40);
+        text.size = 0;
+        for (size_t size = random_below(random, 300); text.size < size;) {
+            const size_t pick = random_below(random, spread);
+            buffer_append(&text, pick < kinds ? &", \n\r"[pick] : "x", 1);
+        }
+        buffer_append(&text, "\n", 1);
+        split_text(&split, &text, separator);
+        size_t row = 0;
+        for (size_t at = 0; at < text.size; row++) {
+            CHECK(row < split.row_count && split.rows[row].byte == at &&
+                  split.rows[row].line == row);
+            check_cells(&split, row, at + strcspn(text.bytes + at, "\r\n"), separator);
+            at += split_line_length(text.bytes + at, text.size - at);
+        }
+        CHECK(row == split.row_count && split.rows[row].byte == text.size);
+    }
+    split_free(&split);
+    free(text.bytes);
+}
+
 int main(void) {
     struct random random = random_stream(1, "test", "", 0);
     numbers_agree_with_libc(&random);
@@ -138,4 +181,5 @@ int main(void) {
     weeks_and_months_agree_with_libc(&random);
     labels_keep_their_ids();
     labels_agree_with_a_search(&random);
+    cells_agree_with_a_scan(&random);
 }

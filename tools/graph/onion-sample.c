@@ -31,6 +31,9 @@ static bool is_wanted(const struct task *task, size_t bin, size_t bins) {
     return named && on_grid && bin < task->first;
 }
 
+/* Sorted rows lie all over the table, so their memory is asked for so many rows early. */
+static const size_t AHEAD = 8;
+
 struct ranking {
     const struct task *task;
     const char *keys;
@@ -52,6 +55,11 @@ static void put_nodes(const void *context, size_t first, size_t end, struct outp
         put_cells(&before, ranking->keys);
         put_count(&before, bin + 1);
         for (; i < end && i < (bin + 1) * task->size; i++) {
+            if (i + 2 * AHEAD < end) {
+                __builtin_prefetch(&task->minus_depth[ranking->rows[i + 2 * AHEAD]]);
+                __builtin_prefetch(&task->node->starts[ranking->rows[i + 2 * AHEAD]]);
+                __builtin_prefetch(column_text(task->node, ranking->rows[i + AHEAD]));
+            }
             if (-task->minus_depth[ranking->rows[i]] != depth) {
                 depth = -task->minus_depth[ranking->rows[i]];
                 after.buffer.size = 0;
