@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from case import Case, column, expect_close
+from case import Case, column, expect_close, same_bytes
 from case import rows as read_rows
 
 PEERS = (
@@ -11,6 +11,14 @@ PEERS = (
     *("pyEDM==2.5.7", "kedm==0.10.1", "fastccm==0.4.2", "torch==2.16.0"),
 )
 SYSTEMS = Path(__file__).resolve().parents[1] / "edm" / "systems.awk"
+EXPRESSION = """awk 'BEGIN {
+    for (gene = 0; gene <= 5000; gene++) {
+        printf "%s", gene ? "g" gene : "gene"
+        for (cell = 1; cell <= 2000; cell++)
+            printf "\\t%s", gene ? int(100 * rand() ^ 8) : "c" cell
+        print ""
+    }
+}'"""
 
 
 def lorenz(rows: int) -> str:
@@ -134,6 +142,15 @@ CASES = [
         peers=("with_scipy_edm.select",),
         packages=PEERS,
         check=same_best_error,
+        target=2,
+    ),
+    Case(
+        name="expression-import",
+        prepare=f"{EXPRESSION} > input.tsv",
+        ours="expression-import -q input.tsv > ours.tsv",
+        peers=("with_polars_matrix.cells",),
+        packages=("numpy==2.4.6", "polars==2.2.0"),
+        check=same_bytes,
         target=2,
     ),
     *(

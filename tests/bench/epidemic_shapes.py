@@ -81,6 +81,8 @@ SHAPES = [
         1000000,
     ),
     Shape("sir-lattice/many-runs", "", "sir-lattice --side 8 --agents 30 --runs $N", 1, 2000),
+    Shape("gen-outbreak/one-run", "", "gen-outbreak --population $N --initial 20", 100, 500_000),
+    Shape("gen-outbreak/many-runs", "", "gen-outbreak --population 1000 --runs $N", 1, 500),
     Shape("sir-solve/one-run", "", "sir-solve --until $N --beta 1e-4 --gamma 1e-5", 10, 400000),
     Shape("sir-fit/one-series", LONG_OUTBREAK, "sir-fit -q input.tsv", 20, 30000),
     Shape(

@@ -20,4 +20,7 @@ SHAPES = [
     Shape(f"{command.split()[0]}/{name}", prepare, f"{command} input.tsv", 100, usual)
     for command, usual in COMMANDS.items()
     for name, prepare in GRAPHS.items()
+] + [
+    Shape(f"phasepipe-protect/{name}", prepare, "phasepipe protect INPUT=input.tsv 2>&1", 100, 1000)
+    for name, prepare in GRAPHS.items()
 ]
