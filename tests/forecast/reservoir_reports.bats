@@ -17,6 +17,17 @@ FEW_SETTINGS=(FORGET=1 WINDOWS=6 POINTS=10 'TRAIN=esn-train --nodes 20' FORGET_O
 }
 
 # bats test_tags=slow
+@test "backtest: a lower median is no win if most regions lose" {
+    finding() {
+        printf '%s\n' region,forecasts,cumulative_error,cumulative_error_of_the_line,nmae,nmae_of_the_line \
+            "a,9,1,1,$1,0.2" "b,9,1,1,$2,0.7" overall,18,1,1,0.5,0.6 |
+            mlr --csv put -q -f "$BATS_TEST_DIRNAME/../../pipelines/backtest/finding.mlr"
+    }
+    finding 0.3 0.9 | grep -q 'the reservoir does not clearly beat a straight line'
+    finding 0.1 0.6 | grep -q 'the reservoir beats a straight line'
+}
+
+# bats test_tags=slow
 @test "larc: on pure noise, the plain mean wins and the report says so" {
     gen-cases --regions 1 --days 200 |
         awk -v OFS='\t' 'NR > 1 { state = (state * 1103 + 12345) % 65521; $3 = 700 + state % 600 } 1' >noise.tsv
