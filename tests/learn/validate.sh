@@ -44,6 +44,7 @@ step of 1 deviation|0|1|(phi > at) + normal()
 deviation that triples, 8 features|0.9|1|(phi > at ? 3 : 1) * normal()|8
 deviation that triples, 1 to 20 features|0|1|(phi > at ? 3 : 1) * normal()
 square-root onset|0.9|1|(phi > at ? sqrt(phi - at) : 0) + 0.03 * normal()
+deviation that grows smoothly|0|0.1|exp(rate * phi / 2) * normal()
 END
 awk -v OFS='\t' '$3 == "transition" { n++; hits += $4 <= $1 && $1 <= $5 }
     END { print "low to high holds the step", hits, n, 0, 1 }' steps
