@@ -112,6 +112,10 @@ genes_in_rows() {
     equal "$(expression-import -q --top 2 three.tsv | xargs)" "cell_id wild mild a 0 1 b 9 NA c 90 9"
     equal "$(expression-import -q --top 2 --target flat three.tsv | head -n 1 | xargs)" "cell_id flat wild"
     refuses 1 "a name of its own" expression-import <(tsv 'gene a b' 'x 1 2' 'x 3 4')
+    refuses 1 "row of totals" expression-import <(tsv 'gene a b' 'x 1 2' 'y 3 4' 'Total 4 6')
+    refuses 1 "names first" expression-import <(tsv 'a b gene' '1 2 x' '3 4 y')
+    tsv 'Geneid Chr Start End Strand Length a b' '17 1 100 900 + 801 1 2' '23 2 50 70 - 21 3 4' >counted.tsv
+    equal "$(expression-import -q counted.tsv | xargs)" "cell_id 17 23 a 1 3 b 2 4"
 }
 
 @test "every method selects the true drivers, and scores them on rows that it never saw" {

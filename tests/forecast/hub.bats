@@ -125,6 +125,8 @@ END
     equal "$(column model back.tsv | uniq)" a-b
     grep -q 'skipped 1 Parquet file' notes
     grep -q 'left out 37 rows of other targets or types, and 1 of weeks already' notes
+    sed 's/,quantile,/,Quantile,/; s/,t,/,T,/; y/,./;,/' output/a-b/*.csv >saved.csv
+    hub-import -q --target t saved.csv | cut -f 2- | cmp - ours.tsv
     run -1 hub-import --target other output
     [[ $output == *"the targets are: t, peak"* ]]
     same_on_threads hub-import --target 'wk inc hosp' "$SAMPLE/model-output"

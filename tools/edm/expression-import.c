@@ -59,6 +59,21 @@ static void choose_genes(struct task *task, size_t rows, size_t top, size_t targ
         cli_note("kept the %zu of %zu genes that vary most", task->count, rows);
 }
 
+/* Counting programs and spreadsheets put these numbers beside the cells. */
+#define ANNOTATIONS                                                                                \
+    "chr,chrom,chromosome,start,end,stop,strand,length,width,gene_length,effective_length,gc,"     \
+    "entrez,entrezid,geneid,baseMean," TOTALS_NAMES
+
+static void set_annotations_aside(struct table *table) {
+    const struct list names = list_split(ANNOTATIONS, ',');
+    for (size_t i = 0; i < names.count; i++) {
+        const size_t field = table_find(table, names.items[i]);
+        if (field != NO_FIELD && !table_is_taken(table, field))
+            cli_note("left out the column '%s', which describes the genes",
+                     table_column_at(table, field, COLUMN_TEXT)->name);
+    }
+}
+
 int main(int argc, char **argv) {
     const char *cells = NULL, *target = NULL;
     size_t top = UNSET;
@@ -75,7 +90,14 @@ int main(int argc, char **argv) {
     struct table *table = table_open(cli_parse(argc, argv, &about, options));
     if (check)
         return expression_layout(table, target) != EXPRESSION_YES;
+    if (!expression_has_names(table))
+        table_fail_header(table,
+                          "the first column, '%s', holds numbers; put the genes' names first, "
+                          "or call it gene if these are their names",
+                          table->names[0]);
     const struct column *names = table_column_at(table, 0, COLUMN_LABEL);
+    if (!cells)
+        set_annotations_aside(table);
     struct task task = {.cells = roles_variables(table, cells, NULL)};
     table_read(table);
     if (table->rows == 0)
@@ -86,6 +108,8 @@ int main(int argc, char **argv) {
         if (names->ids[row] != row || !*name)
             table_fail(table, row, names,
                        "each gene needs a name of its own, and '%s' is empty or came before", name);
+        if (list_has(TOTALS_NAMES, name))
+            table_fail(table, row, names, "'%s' is a row of totals, not a gene; remove it", name);
         target_row = target && strcmp(name, target) == 0 ? row : target_row;
     }
     if (target && target_row == SIZE_MAX)

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #define GENES                                                                                      \
-    "?(*[_ .])@(gene|symbol|feature|probe|transcript|protein|ensembl)?(s)?(?([_ "                  \
+    "?(*[_ .])@(gene|symbol|feature|probe|transcript|protein|ensembl|entrez)?(s)?(?([_ "           \
     ".])@(id|name|symbol|set*))"
 #define SAMPLES                                                                                    \
     "@(cell|sample|barcode|subject|patient|participant|replicate|site|region|time|date)*"
@@ -16,11 +16,15 @@ static bool is_like(const char *pattern, const char *name) {
     return fnmatch(pattern, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
 }
 
+bool expression_has_names(const struct table *table) {
+    return !table_is_numeric(table, 0) || is_like(GENES, table->names[0]);
+}
+
 enum expression_layout expression_layout(const struct table *table, const char *target) {
     const char *first = table->names[0], *last = table->names[table->width - 1];
     const bool genes = is_like(GENES, first);
     if (table->width < 3 || table_peek_rows(table) < 2 || table_holds_dates(table, 0) ||
-        (table_is_numeric(table, 0) && !genes) || !table_is_numeric(table, table->width - 1))
+        !expression_has_names(table) || !table_is_numeric(table, table->width - 1))
         return EXPRESSION_NO;
     if (target && table_find(table, target) != NO_FIELD)
         return EXPRESSION_NO;

@@ -1,6 +1,7 @@
 #include "schema/forecast_table.h"
 #include "table/date.h"
 #include "table/jobs.h"
+#include "table/number.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -130,6 +131,30 @@ static void start_task(struct output *start, const struct submission *file, size
     put_forecast_start(start, "", origin, (size_t)weeks, file->end->numbers[row], 7, true);
 }
 
+/* A new array: whether each label is this word, in any letter case. */
+static bool *find_word(const struct labels *labels, const char *word) {
+    bool *matches = cli_allocate(labels->count, sizeof *matches);
+    for (uint32_t id = 0; id < labels->count; id++)
+        matches[id] = strcasecmp(labels_text(labels, id), word) == 0;
+    return matches;
+}
+
+/* Teams spell a level in several ways, so its cell is made from its number, once for each file. */
+static const char *level_cell(const struct submission *file, size_t row, char **cells) {
+    const uint32_t id = file->level->ids[row];
+    if (!cells[id]) {
+        const char *text = labels_text(file->level->labels, id);
+        double level;
+        number_parse_spelt(text, strlen(text), 0, &level);
+        if (isnan(level))
+            table_fail(file->table, row, file->level, "'%s' is not the level of a quantile", text);
+        struct output cell = {0};
+        put_real(&cell, level);
+        cells[id] = output_take_cells(&cell);
+    }
+    return cells[id];
+}
+
 static void put_file(void *context, size_t index, struct output *output) {
     const struct task *task = context;
     struct file *counts = &task->files[index];
@@ -138,12 +163,13 @@ static void put_file(void *context, size_t index, struct output *output) {
         put_names(output, "model,region,origin,horizon,date,days,quantile,cases");
         end_row(output);
     }
-    const uint32_t target = labels_find(file.target->labels, task->target);
-    const uint32_t quantile = labels_find(file.type->labels, "quantile");
+    bool *is_target = find_word(file.target->labels, task->target);
+    bool *is_quantile = find_word(file.type->labels, "quantile");
+    char **levels = cli_allocate(file.level->labels->count, sizeof *levels);
     char *model = model_of(file.table->path);
     struct output start = {0};
     for (size_t row = 0, before = SIZE_MAX; row < file.table->rows; row++) {
-        if (file.type->ids[row] != quantile || file.target->ids[row] != target) {
+        if (!is_quantile[file.type->ids[row]] || !is_target[file.target->ids[row]]) {
             counts->others++;
             continue;
         }
@@ -155,7 +181,7 @@ static void put_file(void *context, size_t index, struct output *output) {
             start_task(&start, &file, row, model);
         before = row;
         buffer_append(&output->buffer, start.buffer.bytes, start.buffer.size);
-        put_label(output, file.level->labels, file.level->ids[row]);
+        put_cells(output, level_cell(&file, row, levels));
         put_real(output, file.value->numbers[row]);
         end_row(output);
         counts->kept++;
@@ -163,6 +189,11 @@ static void put_file(void *context, size_t index, struct output *output) {
     for (uint32_t id = 0; id < file.target->labels->count && counts->kept == 0; id++)
         labels_add(&counts->targets, labels_text(file.target->labels, id),
                    labels_size(file.target->labels, id));
+    for (uint32_t id = 0; id < file.level->labels->count; id++)
+        free(levels[id]);
+    free(levels);
+    free(is_target);
+    free(is_quantile);
     free(start.buffer.bytes);
     free(model);
     table_close(file.table);
