@@ -1,10 +1,13 @@
 #include "forecast/level.h"
 
+#include "num/stats.h"
+
 #include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
 
 enum { LEAST_SILENT_LEVEL = 50, BACKLOG_SLACK = 10, SHARE_WEEKS = 5, NOISE_WEEKS = 8 };
+enum { TREND_ROUNDS = 12 };
 
 static double larger(double a, double b) {
     return a > b ? a : b; /* b if a is NaN, and unlike fmax it is inlined */
@@ -103,6 +106,39 @@ void level_weekday_shares(const double *counts, size_t length, bool whole,
         shares[day] /= sum;
 }
 
+double level_past_growth(const double *counts, size_t length, bool whole) {
+    double growths[SHARE_WEEKS];
+    size_t count = 0;
+    double later = 0;
+    for (size_t age = 0; age <= SHARE_WEEKS && age < length / 7; age++) {
+        double sum = 0;
+        double known = 0;
+        for (size_t row = length - 7 * (age + 1); row < length - 7 * age; row++) {
+            sum += larger(counts[row], 0);
+            known += !isnan(counts[row]);
+        }
+        if (later > 0 && sum > 0)
+            growths[count++] = log(later * known / sum);
+        later = sum / known;
+    }
+    if (count > 0)
+        return stats_median(growths, count);
+    const struct own_trend trend = level_own_trend(counts, length, 7, whole);
+    return trend.trust * trend.rate;
+}
+
+void level_tilt_shares(const double shares[static 7], double growth, double tilted[static 7]) {
+    const double step = exp(growth / 7);
+    double sum = 0;
+    double factor = 1;
+    for (size_t day = 0; day < 7; day++) {
+        sum += tilted[day] = shares[day] * factor;
+        factor *= step;
+    }
+    for (size_t day = 0; day < 7; day++)
+        tilted[day] /= sum;
+}
+
 void level_weekday_noise(const double *counts, size_t length, bool whole,
                          const double shares[static 7], double noise[static 7]) {
     const size_t weeks = length / 7 < NOISE_WEEKS ? length / 7 : NOISE_WEEKS;
@@ -141,4 +177,45 @@ struct steady_growth level_steady_growth(const double *levels, size_t length, si
     const double mean = sum / (double)count;
     const double deviation = sqrt(larger(squares - sum * mean, 1e-12) / (double)(count - 1));
     return (struct steady_growth){fmin(mean, latest), mean / deviation};
+}
+
+struct own_trend level_own_trend(const double *counts, size_t length, size_t week, bool whole) {
+    const size_t most = week == 1 ? TREND_WEEKS : TREND_DAYS;
+    const size_t rows = length < most ? length : most;
+    counts += length - rows;
+    double total = 0;
+    double moment = 0;
+    double known = 0;
+    for (size_t row = 0; row < rows; row++) {
+        total += larger(counts[row], 0);
+        moment += (double)row * larger(counts[row], 0);
+        known += !isnan(counts[row]);
+    }
+    if (known < 3 || total == 0) /* two rows cannot show that one of them is wrong */
+        return (struct own_trend){0};
+    const double steepest = STEEPEST_TREND / (double)week;
+    double slope = 0;
+    double variance = 0;
+    double misfit = 0; /* Pearson's, over the total */
+    /* Newton's method: the best curve has the mean row of the counts. */
+    for (size_t round = 0; round < TREND_ROUNDS; round++) {
+        double sums[3] = {0};
+        double squares = 0;
+        for (size_t row = 0; row < rows; row++) {
+            if (isnan(counts[row]))
+                continue;
+            const double weight = exp(slope * (double)row);
+            sums[0] += weight;
+            sums[1] += weight * (double)row;
+            sums[2] += weight * (double)(row * row);
+            squares += pow(larger(counts[row], 0) / total, 2) / weight;
+        }
+        const double mean = sums[1] / sums[0];
+        variance = sums[2] / sums[0] - mean * mean;
+        misfit = squares * sums[0] - 1;
+        slope = fmin(fmax(slope + (moment / total - mean) / variance, -steepest), steepest);
+    }
+    const double scatter = (misfit + USUAL_SCATTER * USUAL_SCATTER / known) / (known - 1);
+    const double error = larger(scatter, whole ? 1 / total : 0) / variance;
+    return (struct own_trend){slope * (double)week, larger(1 - error / (slope * slope), 0)};
 }

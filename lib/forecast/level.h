@@ -21,7 +21,14 @@ enum status level_track(const double *reported, size_t length, size_t week, bool
  * the last five weeks of its share of count + 1, rescaled to sum to 1. It needs 7 days. */
 void level_weekday_shares(const double *counts, size_t length, bool whole, double shares[static 7]);
 
-/* How far each of those shares was off in the last eight weeks: halfway between the mean miss of
+/* Those shares hold the trend of their weeks too. This is its size: the median logarithm of a
+ * week's growth, or with only one week the trusted part of level_own_trend. */
+double level_past_growth(const double *counts, size_t length, bool whole);
+
+/* The shares of a week that grows by so much more. */
+void level_tilt_shares(const double shares[static 7], double growth, double tilted[static 7]);
+
+/* How far each weekday's share was off in the last eight weeks: halfway between the mean miss of
  * its weekday and that of all days. */
 void level_weekday_noise(const double *counts, size_t length, bool whole,
                          const double shares[static 7], double noise[static 7]);
@@ -36,3 +43,15 @@ struct steady_growth {
 
 /* Compares each of the levels of the last 4 weeks or 14 days with that a week before. */
 struct steady_growth level_steady_growth(const double *levels, size_t length, size_t week);
+
+struct own_trend {
+    double rate;  /* the logarithm of a week's growth, at most STEEPEST_TREND either way */
+    double trust; /* 1 - (its standard error / rate)^2, at least 0 */
+};
+
+enum { TREND_DAYS = 14, TREND_WEEKS = 4, STEEPEST_TREND = 3 };
+#define USUAL_SCATTER 0.2
+
+/* Fits an exponential to the counts of the last TREND_DAYS or TREND_WEEKS, by quasi-Poisson
+ * regression. Beside their own relative scatter, USUAL_SCATTER counts as one more row. */
+struct own_trend level_own_trend(const double *counts, size_t length, size_t week, bool whole);

@@ -28,6 +28,12 @@ struct outlook pooled_week(const struct region_forecast *forecast, size_t ahead)
     return with_counting_noise(plain_week(forecast, ahead), forecast->whole);
 }
 
+double pooled_growth(const struct region_forecast *forecast, size_t ahead) {
+    const double before = ahead > 0 ? pooled_median(forecast, ahead - 1) : forecast->last;
+    const double offset = forecast->scale.offset;
+    return isnan(before) ? 0 : log((pooled_median(forecast, ahead) + offset) / (before + offset));
+}
+
 struct outlook pooled_day(const struct region_forecast *forecast, size_t ahead, double share,
                           double noise) {
     const size_t weeks = ahead / 7;
@@ -81,20 +87,46 @@ static double weigh_library(const struct library *library, const struct design *
     return squares > 0 ? 2 * fmin(fmax((products / squares - 0.2) / 0.4, 0), 1) : 0;
 }
 
-/* The regression cannot know growth that the past never showed. So a region that has grown steadily
- * to a new height is expected to go on, and the old centre stays inside its intervals. Among many
- * regions some are steady by chance, and a long past has seen waves turn, so both ask for more. */
-static void follow_outbreak(const struct pool *pool, const struct weeks *weeks, size_t place,
-                            double evidence, struct region_forecast *forecast) {
-    const struct series *series = &pool->regions[weeks->members[place]];
-    double value = weeks->values[(weeks->count - 1) * weeks->stride + place];
-    ptrdiff_t row;
-    if (!(value >= forecast->scale.size) || !series_row_at(series, weeks->origin, &row) ||
-        row >= (ptrdiff_t)series->length)
+/* Moves a week's centre by `shift`, and keeps the old one inside its intervals. */
+static void move_centre(struct region_forecast *forecast, size_t ahead, double shift,
+                        double doubt) {
+    forecast->centre[ahead] += shift;
+    forecast->spread[ahead] = hypot(forecast->spread[ahead], doubt * shift);
+}
+
+/* A few weeks teach the regression nothing, so a young region leans on its own trend. */
+static void follow_young(const struct pool *pool, const struct weeks *weeks, size_t place,
+                         size_t row, struct region_forecast *forecast) {
+    size_t age = weeks->count;
+    while (age > 0 && !(weeks->values[(weeks->count - age) * weeks->stride + place] > 0))
+        age--;
+    if (age >= YOUNG_WEEKS || !(forecast->last > 0))
         return;
-    const struct steady_growth steady =
-        level_steady_growth(pool->levels[weeks->whole] + pool->starts[weeks->members[place]],
-                            (size_t)row + 1, pool->week);
+    const size_t region = weeks->members[place];
+    const double *counts = pool->week == 1 ? pool->levels[weeks->whole] + pool->starts[region]
+                                           : pool->regions[region].values;
+    const struct own_trend trend = level_own_trend(counts, row + 1, pool->week, weeks->whole);
+    const double trust = trend.trust * fmin(2 - 2 * (double)age / YOUNG_WEEKS, 1);
+    double value = forecast->last;
+    double growth = YOUNG_SHARE * trend.rate;
+    for (size_t ahead = 0; ahead < WEEKS_AHEAD; ahead++) {
+        value *= exp(growth);
+        growth = YOUNG_DAMPING * fmin(growth, M_LN2);
+        move_centre(forecast, ahead,
+                    trust * (scale_apply(forecast->scale, value) - forecast->centre[ahead]), 0.7);
+    }
+}
+
+/* The regression cannot know growth that the past never showed. So a region that has grown steadily
+ * to a new height is expected to go on. Among many regions some are steady by chance, and a long
+ * past has seen waves turn, so both ask for more. */
+static void follow_outbreak(const struct pool *pool, const struct weeks *weeks, size_t place,
+                            size_t row, double evidence, struct region_forecast *forecast) {
+    double value = forecast->last;
+    if (!(value >= forecast->scale.size))
+        return;
+    const struct steady_growth steady = level_steady_growth(
+        pool->levels[weeks->whole] + pool->starts[weeks->members[place]], row + 1, pool->week);
     const double chance = (pool->week == 1 ? 1.5 : 2.5) *
                           fmax(sqrt((double)weeks->regions), fmin(evidence / STEADY_WEEKS, 5));
     const double trust = fmin(steady.steadiness / chance - 1, 1);
@@ -104,10 +136,8 @@ static void follow_outbreak(const struct pool *pool, const struct weeks *weeks, 
         growth = OUTBREAK_DAMPING * fmin(growth, M_LN2);
         const double shift =
             trust * (scale_apply(forecast->scale, value) - forecast->centre[ahead]);
-        if (shift > 0) {
-            forecast->centre[ahead] += shift;
-            forecast->spread[ahead] = hypot(forecast->spread[ahead], 0.5 * shift);
-        }
+        if (shift > 0)
+            move_centre(forecast, ahead, shift, 0.5);
     }
 }
 
@@ -137,7 +167,13 @@ static void forecast_regions(const struct pooled_task *task, const struct weeks 
             forecast->spread[ahead] = (learnt * size * unsure + 0.1 * pow(horizon, 0.6)) /
                                       (learnt + 2) * pow(1 + (double)late / horizon, 0.6);
         }
-        follow_outbreak(task->pool, weeks, place, evidence, forecast);
+        forecast->last = weeks->values[(weeks->count - 1) * weeks->stride + place];
+        const struct series *series = &task->pool->regions[weeks->members[place]];
+        ptrdiff_t row;
+        if (series_row_at(series, weeks->origin, &row) && row < (ptrdiff_t)series->length) {
+            follow_young(task->pool, weeks, place, (size_t)row, forecast);
+            follow_outbreak(task->pool, weeks, place, (size_t)row, evidence, forecast);
+        }
     }
 }
 

@@ -21,6 +21,13 @@ enum { LATEST_COUNTED = 4 }; /* the most that `late` counts for */
 enum { FEW_REGIONS = 16 };
 #define ALONE_WIDENING 0.75
 
+/* A region whose first case is under YOUNG_WEEKS old moves towards its own trend (level.h), fully
+ * up to half that age. YOUNG_SHARE of that growth goes on for a week, and then fades by
+ * YOUNG_DAMPING a week, from at most a doubling. */
+enum { YOUNG_WEEKS = 8 };
+#define YOUNG_SHARE 0.8
+#define YOUNG_DAMPING 0.7
+
 /* A steady outbreak is trusted from a steadiness (level.h) of 1.5, or 2.5 in daily counts, times
  * the larger of sqrt(R) and N / STEADY_WEEKS, up to 5; and fully from twice that. Its growth goes
  * on for a week, and then fades by OUTBREAK_DAMPING a week, from at most a doubling. */
@@ -47,6 +54,7 @@ static inline double outlook_quantile(const struct outlook *outlook, double log_
 struct region_forecast {
     bool made, whole;
     struct scale scale;
+    double last; /* the total of the week up to the origin, or NaN */
     double centre[WEEKS_AHEAD], spread[WEEKS_AHEAD];
 };
 
@@ -58,6 +66,9 @@ static inline double pooled_median(const struct region_forecast *forecast, size_
 
 /* Those later weeks grow less sure. Counts get at least the spread of counting noise. */
 struct outlook pooled_week(const struct region_forecast *forecast, size_t ahead);
+
+/* The logarithm of the growth of that week's median over the week before. */
+double pooled_growth(const struct region_forecast *forecast, size_t ahead);
 
 /* A day, from 0, with the `share` and `noise` of level.h. */
 struct outlook pooled_day(const struct region_forecast *forecast, size_t ahead, double share,

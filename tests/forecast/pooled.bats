@@ -53,6 +53,20 @@ first_week() {
     near "$({ tsv 'week cases' && for i in {0..11}; do tsv "$i $((2 ** i))"; done; } | first_week)" 4096 100
 }
 
+@test "a short daily series goes on from its last day, up or down, and keeps its weekdays" {
+    for rate in 0.18 -0.12; do
+        for days in 9 16 21 30; do
+            awk -v rate=$rate -v days=$days 'function at(day) { return 3000 * exp(rate * day) * (day % 7 == 3 && days > 20 ? 0.5 : 1) }
+                BEGIN { print "day\tcases"; for (day = 0; day < days + 3; day++) print day "\t" int(at(day)) }' >whole.tsv
+            head -n -3 whole.tsv | covid-forecast -q --incident --horizon 3 | column cases >ahead
+            # Growth is damped, so allow a quarter.
+            for ratio in $(tail -n 3 whole.tsv | paste - ahead | awk '{ print $3 / $2 }'); do
+                between "$ratio" 0.75 1.25
+            done
+        done
+    done
+}
+
 @test "missing days are bridged, and running totals are refused" {
     for name in blank-days absent-days; do
         for value in $(covid-clean -q "$FAULTS/counts/$name.csv" | covid-forecast -q | cells cases); do
@@ -129,7 +143,7 @@ first_week() {
     covid-forecast --horizon 14 cases.tsv | column cases |
         awk 'BEGIN { print "cases" } { sum += $1 } NR % 7 == 0 { printf "%.15g\n", sum; sum = 0 }' >sums.tsv
     same_column cases sums.tsv <(covid-forecast --weekly --horizon 2 cases.tsv) 1e-12
-    near "$(tsv cases 1 2 3 4 5 6 7 | first_week)" 28 1e-9
+    near "$(tsv cases 3 4 5 4 5 4 3 | first_week)" 28 1e-9
     equal "$(tsv cases 1 2 3 4 5 6 | covid-forecast 2>notes | wc -l)" 1
     grep -q 'each needs 7 rows' notes
     equal "$(tsv 'region date cases' | covid-forecast | xargs)" "region origin horizon date days cases"

@@ -40,6 +40,16 @@ alone cases.tsv 1 3 "${weeks[@]}" | coverage "simulated weeks of one region" cas
 covid-forecast -q --weekly "${weeks[@]}" cases.tsv | forecast-quantiles -q --truth cases.tsv --levels $levels |
     coverage "forecast-quantiles on simulated weeks" cases.tsv 1 50:0.5:0.5 90:0.9:0.9
 
+# Each of these outbreaks has its own rate, which fades, and is forecast alone from its third week.
+awk -v OFS='\t' -v count=$((4 * regions)) 'BEGIN { srand(12); print "region", "day", "cases"
+    for (i = 0; i < count; i++) {
+        rate = 0.3 * rand() - 0.1; fading = 0.04 * rand(); mean = rate > 0 ? 20 : 2000
+        for (day = 0; day < 49; day++) {
+            print i, 100 * i + day, int(mean * exp(rand() - 0.5) + rand())
+            mean *= exp(rate); rate *= 1 - fading } } }' >young.tsv
+awk '$2 % 100 < 21' young.tsv >known.tsv
+alone known.tsv 1 1 --incident | coverage "simulated outbreaks of three weeks" young.tsv 1 50:0:1 95:0.92:1
+
 [[ -d $data ]] || exit 0
 for hub in flu covid; do
     vintages=$data/hubs/$hub/vintages.tsv truth=$data/hubs/$hub/truth.tsv

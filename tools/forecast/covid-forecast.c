@@ -258,18 +258,23 @@ static void put_entry(void *context, size_t index, struct output *output) {
     const bool daily = week == 7 && !task->weekly;
     const size_t horizon = task->horizon != UNSET ? task->horizon : daily ? 7 : WEEKS_AHEAD;
     const double days = daily ? fit->step : fit->step * (double)week;
+    double usual[7] = {0};
     double shares[7] = {0};
     double noise[7] = {0};
+    double past_growth = 0;
     ptrdiff_t row;
     if (daily && series_row_at(&fit->items[group], fit->origin, &row)) {
         const double *counts = fit->items[group].values;
-        level_weekday_shares(counts, (size_t)row + 1, forecast->whole, shares);
+        level_weekday_shares(counts, (size_t)row + 1, forecast->whole, usual);
+        past_growth = level_past_growth(counts, (size_t)row + 1, forecast->whole);
         if (task->rows.count > 0)
-            level_weekday_noise(counts, (size_t)row + 1, forecast->whole, shares, noise);
+            level_weekday_noise(counts, (size_t)row + 1, forecast->whole, usual, noise);
     }
     struct output start = {0};
     double *values = task->rows.count ? cli_resize(NULL, task->rows.count, sizeof *values) : NULL;
     for (size_t ahead = 0; ahead < horizon && forecast->made; ahead++) {
+        if (daily && ahead % 7 == 0)
+            level_tilt_shares(usual, pooled_growth(forecast, ahead / 7) - past_growth, shares);
         put_forecast_start(values ? &start : output, groups_cells(&task->table.groups, group),
                            fit->origin, ahead + 1, fit->origin + (double)(ahead + 1) * days, days,
                            task->table.clock.is_date);
