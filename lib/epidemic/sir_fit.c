@@ -132,14 +132,16 @@ static enum sir_verdict judge(const struct sir_problem *problem, struct sir_fit 
     const double runs = persistence(problem, fit->point.at);
     const double variance =
         residual_variance(problem, fit->point.loss * runs + 1e-10 * problem->spread);
-    if (rests_on_a_chance_bend(problem, fit, variance))
+    /* Level counts have no spread to explain, so the misses must also run together. */
+    const bool misses = fit->point.loss > problem->spread / 3 && runs > 3;
+    const bool by_chance = rests_on_a_chance_bend(problem, fit, variance);
+    fit->growth_rate = misses ? NAN : fit->growth_rate;
+    if (by_chance)
         return SIR_UNIDENTIFIED;
     if (recovers_unseen(problem, fit->parameters.gamma))
         return SIR_IMPLAUSIBLE;
     if (!fixes_rates(problem, fit->point.at, variance) || rival - fit->point.loss < 9 * variance)
         return SIR_UNIDENTIFIED;
-    /* Level counts have no spread to explain, so the misses must also run together. */
-    const bool misses = fit->point.loss > problem->spread / 3 && runs > 3;
     return misses ? SIR_IMPLAUSIBLE : SIR_OK;
 }
 
