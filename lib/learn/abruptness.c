@@ -11,7 +11,7 @@ enum { QUARTIC = 5, POWERS = 8, SERIES = 3, SHAPES = 3 };
 /* Arrays of `count` numbers. */
 struct fit {
     int count;
-    double *x, *shape, *powers[POWERS], *series[SERIES];
+    double *x, *scaled, *shape, *powers[POWERS], *series[SERIES];
     double smooth; /* the squares of the first that the powers above the quartic explain */
 };
 
@@ -26,10 +26,10 @@ static void normalize(const struct fit *fit, double *values) {
     cblas_dscal(fit->count, 1 / cblas_dnrm2(fit->count, values, 1), values, 1);
 }
 
-static void make_powers(const struct fit *fit) {
+static void make_powers(const struct fit *fit, const double *axis) {
     for (size_t k = 0; k < POWERS; k++) {
         for (int row = 0; row < fit->count; row++)
-            fit->powers[k][row] = k ? fit->powers[k - 1][row] * (fit->x[row] - 0.5) : 1;
+            fit->powers[k][row] = k ? fit->powers[k - 1][row] * (axis[row] - 0.5) : 1;
         remove_powers(fit, k, fit->powers[k], 1);
         normalize(fit, fit->powers[k]);
     }
@@ -117,27 +117,34 @@ enum status abruptness_measure(const struct rows *rows, const double *control, d
                                double *z) {
     blas_prepare();
     const size_t count = rows->count;
-    double *memory = calloc(count * (2 + POWERS + SERIES + rows->width), sizeof *memory);
+    double *memory = calloc(count * (3 + POWERS + SERIES + rows->width), sizeof *memory);
     if (!memory)
         return STATUS_NO_MEMORY;
-    struct fit fit = {.count = (int)count, .x = memory, .shape = memory + count};
+    struct fit fit = {
+        .count = (int)count, .x = memory, .scaled = memory + count, .shape = memory + 2 * count};
     for (size_t k = 0; k < POWERS + SERIES; k++)
-        *(k < POWERS ? &fit.powers[k] : &fit.series[k - POWERS]) = memory + (2 + k) * count;
-    struct rows features = {count, rows->width, memory + (2 + POWERS + SERIES) * count};
-    memcpy(features.values, rows->values, count * rows->width * sizeof *memory);
+        *(k < POWERS ? &fit.powers[k] : &fit.series[k - POWERS]) = memory + (3 + k) * count;
+    struct rows features = {count, rows->width, memory + (3 + POWERS + SERIES) * count};
     double middle = 0;
     for (size_t row = 1; row < count; row++) {
         fit.x[row] = fit.x[row - 1] + (control[row] > control[row - 1]);
         middle = control[row] <= at ? fit.x[row] : middle;
     }
     const double gaps = fit.x[count - 1];
+    size_t axes = gaps + 1 >= ABRUPTNESS_FEWEST_VALUES;
+    for (size_t row = 0; row < count && axes > 0; row++) {
+        fit.x[row] /= gaps;
+        fit.scaled[row] = (control[row] - control[0]) / (control[count - 1] - control[0]);
+        axes = fabs(fit.scaled[row] - fit.x[row]) > ABRUPTNESS_UNEVEN ? 2 : axes;
+    }
     enum status status = STATUS_OK;
-    *z = 0;
-    if (gaps + 1 >= ABRUPTNESS_FEWEST_VALUES) {
-        cblas_dscal(fit.count, 1 / gaps, fit.x, 1);
-        make_powers(&fit);
+    *z = axes > 0 ? INFINITY : 0;
+    for (size_t axis = 0; axis < axes && status == STATUS_OK; axis++) {
+        memcpy(features.values, rows->values, count * rows->width * sizeof *memory);
+        make_powers(&fit, axis == 0 ? fit.x : fit.scaled);
+        fit.smooth = 0;
         status = make_series(&fit, &features);
-        *z = status == STATUS_OK ? search(&fit, gaps, middle) : 0;
+        *z = status == STATUS_OK ? fmin(*z, search(&fit, gaps, middle)) : 0;
     }
     free(memory);
     return status;

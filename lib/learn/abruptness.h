@@ -15,7 +15,11 @@
  *
  * A steep exponential is no quartic, and in a long series its misfit passes for a shape. So in the
  * first series a shape must also explain more than the powers 5 to 7 do, and the other two are made
- * of what those powers leave. */
+ * of what those powers leave.
+ *
+ * A gap in the control makes a step of a straight line's ranks. So where the control, scaled from 0
+ * to 1, is anywhere ABRUPTNESS_UNEVEN from x, z is also found with its powers, and the lower
+ * counts. */
 #pragma once
 
 #include "learn/rows.h"
@@ -23,8 +27,9 @@
 static const double ABRUPTNESS_REACH =
     0.05; /* of c from the estimate, and its margin at both ends */
 static const double ABRUPTNESS_FLOOR = 0.01; /* so that a curve without noise is not all steps */
-enum { ABRUPTNESS_MOST_PLACES = 128 };       /* values of c */
-enum { ABRUPTNESS_FEWEST_VALUES = 9 };       /* of the control; the powers fit any eight */
+static const double ABRUPTNESS_UNEVEN = 0.01;
+enum { ABRUPTNESS_MOST_PLACES = 128 }; /* values of c */
+enum { ABRUPTNESS_FEWEST_VALUES = 9 }; /* of the control; the powers fit any eight */
 
 /* The largest z near the control value `at`, of rows in rising order of `control`. It is 0 with too
  * few distinct values. */

@@ -46,6 +46,13 @@ deviation that triples, 1 to 20 features|0|1|(phi > at ? 3 : 1) * normal()
 square-root onset|0.9|1|(phi > at ? sqrt(phi - at) : 0) + 0.03 * normal()
 deviation that grows smoothly|0|0.1|exp(rate * phi / 2) * normal()
 END
+# The control jumps from `at` by a half.
+seed=$((seed + 1))
+table '4 * (phi + (phi > at) / 2) + normal()' 0 | awk -v OFS='\t' 'NR > 1 { $2 += ($2 > $1) / 2 } 1' |
+    says "linear drift, with a gap in the control" 0 0.1
+seed=$((seed + 1))
+table '2 * (phi > at) + normal()' 0 | awk -v OFS='\t' 'NR > 1 { $2 = exp(3 * $2) } 1' |
+    says "step of 2 deviations, on a logarithmic grid" 0 1
 awk -v OFS='\t' '$3 == "transition" { n++; hits += $4 <= $1 && $1 <= $5 }
     END { print "low to high holds the step", hits, n, 0, 1 }' steps
 
