@@ -2,24 +2,10 @@
 
 #include "cli/options.h"
 
-#include <ctype.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 
 enum { NAMES_SHOWN = 8, FEWEST_SUMMED = 5 };
-
-bool roles_is_row_index(const char *name) {
-    return !*name || list_has("#,index,...1", name) || strncasecmp(name, "Unnamed: ", 9) == 0;
-}
-
-/* id, sample_id, Sample ID and sampleID, but not lipid. */
-static bool is_id(const char *name) {
-    const size_t length = strlen(name);
-    const char *end = name + (length > 2 ? length - 2 : 0);
-    return roles_is_row_index(name) ||
-           (strcasecmp(end, "id") == 0 && (end == name || strchr("_ .-", end[-1]) ||
-                                           (*end == 'I' && islower((unsigned char)end[-1]))));
-}
 
 static bool has_role(const struct table *table, size_t field, const char *keys) {
     const char *name = table->names[field];
@@ -27,9 +13,20 @@ static bool has_role(const struct table *table, size_t field, const char *keys) 
            list_has(TIME_NAMES "," SERIES_KEYS ",origin,bin,replicate,phi,label", name);
 }
 
+/* A first column that goes 0, 1, 2 or 1, 2, 3 is an id, whatever it is called. */
+static bool numbers_rows(const struct table *table, size_t field) {
+    const long first = strtol(table_peek(table, 0, field), NULL, 10);
+    return field == 0 && table->width > 1 && (first == 0 || first == 1) &&
+           strtod(table_peek(table, 1, field), NULL) == (double)first + 1 &&
+           roles_counter_direction(table, field) > 0;
+}
+
 static bool is_variable(const struct table *table, size_t field, const char *keys) {
-    return !has_role(table, field, keys) && !is_id(table->names[field]) &&
-           !list_has("node", table->names[field]) && table_is_numeric(table, field);
+    return !has_role(table, field, keys) && !roles_is_id(table->names[field]) &&
+           !list_has("node", table->names[field]) && table_is_numeric(table, field) &&
+           !numbers_rows(table, field) &&
+           (strlen(table_peek(table, 0, field)) < strlen("20200301") ||
+            !table_holds_dates(table, field));
 }
 
 /* A column by its name, or else by its place from 1. */

@@ -1,6 +1,7 @@
 /* A column gets its role from its name or from an option. */
 #pragma once
 
+#include "schema/ids.h"
 #include "schema/time_column.h"
 
 #define SERIES_KEYS "region,graph,run"
@@ -8,9 +9,6 @@
 /* For the help of an option that roles_variables reads. */
 #define COLUMNS_SYNTAX                                                                             \
     "names, ranges such as a:f, patterns such as 'x*', and -name to leave one out"
-
-/* Whether a column only numbers the rows, as pandas and R make one. */
-bool roles_is_row_index(const char *name);
 
 struct variables {
     size_t count;

@@ -70,7 +70,7 @@ static void keep_latest(struct series_table *series, struct vintage_rows rows, c
 
 static struct series_table read_series(struct table *table, const struct series_columns *columns,
                                        const char *usual) {
-    struct column *time = roles_time(table, columns->time);
+    struct column *time = roles_series_time(table, columns->time);
     const struct column *as_of = ask_as_of(table, columns, time);
     const struct variables variables =
         roles_variables_or(table, columns->values, usual, columns->by);

@@ -1,11 +1,15 @@
 #include "schema/time_column.h"
 
 #include "cli/options.h"
+#include "schema/ids.h"
 #include "table/date.h"
 #include "table/number.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <stdlib.h>
+
+enum { FEWEST_COUNTED = 10 };
 
 enum part { YEAR, QUARTER, MONTH, WEEK, DAY, YEAR_DAY, DATE, HOUR, MINUTE, CLOCK, PARTS };
 
@@ -14,7 +18,7 @@ static const char *const part_names[PARTS] = {
     [QUARTER] = "quarter,qtr",
     [MONTH] = "month,mon,mo,mm",
     [WEEK] = "week,wk,iso_week,mmwr_week,epi_week,week_number,week_no,week_num",
-    [DAY] = "day,dd",
+    [DAY] = "day,dd,dy,day_of_month",
     [YEAR_DAY] = "doy,yday,day_of_year,julian_day",
     [DATE] = "date",
     [HOUR] = "hour,hr",
@@ -134,11 +138,11 @@ static struct column *join_named(struct table *table, const char *names) {
 }
 
 /* Whether the first rows go up or down in equal steps. */
-static bool steps_evenly(const struct table *table, size_t field) {
+static bool steps_evenly(const struct table *table, size_t field, double tolerance) {
     const double step = peek_number(table, 1, field) - peek_number(table, 0, field);
     for (size_t row = 2; row < table_peek_rows(table) && row < 12; row++)
         if (!(fabs(peek_number(table, row, field) - peek_number(table, row - 1, field) - step) <
-              0.1 * fabs(step)))
+              tolerance * fabs(step)))
             return false;
     return fabs(step) > 0;
 }
@@ -156,6 +160,26 @@ static bool repeats_date(const struct table *table, size_t field, size_t date) {
         of_month &= either;
     }
     return of_month || !(table_is_numeric(table, field) || table_holds_dates(table, field));
+}
+
+/* The first column of dates that lie in the year and month beside them, or NO_FIELD. */
+static size_t find_dates_within(const struct table *table, size_t year, size_t month) {
+    const size_t rows = table_peek_rows(table) < SAMPLE_ROWS ? table_peek_rows(table) : SAMPLE_ROWS;
+    for (size_t field = 0; field < table->width; field++) {
+        size_t row = 0;
+        for (bool within = !table_is_taken(table, field); row < rows && within; row += within) {
+            within = false;
+            for (enum date_order order = DATE_DAY_FIRST; order <= DATE_MONTH_FIRST; order++) {
+                int32_t day;
+                within |= date_parse(table_peek(table, row, field), order, &day) &&
+                          calendar_month_of(day) + 1 ==
+                              12 * peek_number(table, row, year) + peek_number(table, row, month);
+            }
+        }
+        if (row == rows && rows > 0)
+            return field;
+    }
+    return NO_FIELD;
 }
 
 /* The only column of dates, whatever its name, or NO_FIELD. */
@@ -210,12 +234,17 @@ struct column *roles_time(struct table *table, const char *names) {
     const size_t date = fields[DATE];
     if (date != NO_FIELD && field == table_find(table, "day") && repeats_date(table, field, date))
         is_part = true;
-    if (is_part && keep_parts(fields) > 1)
-        return join(table, fields);
+    if (is_part && keep_parts(fields) > 1) {
+        const size_t finer = fields[MONTH] != NO_FIELD && fields[DAY] == NO_FIELD
+                                 ? find_dates_within(table, fields[YEAR], fields[MONTH])
+                                 : NO_FIELD;
+        return finer == NO_FIELD ? join(table, fields) : table_column_at(table, finer, COLUMN_TIME);
+    }
     field = is_part && date != NO_FIELD ? date : field;
     /* A lone part, such as the year, gives way to a column that holds the whole time. */
     size_t other = is_part && date == NO_FIELD ? find_free(table, OTHER_TIME_NAMES) : NO_FIELD;
-    if (other != NO_FIELD && strcmp(table->names[other], "T") == 0 && !steps_evenly(table, other))
+    if (other != NO_FIELD && strcmp(table->names[other], "T") == 0 &&
+        !steps_evenly(table, other, 0.1))
         other = NO_FIELD; /* a temperature */
     if (other == NO_FIELD && is_part && date == NO_FIELD) {
         other = find_dates(table);
@@ -224,4 +253,53 @@ struct column *roles_time(struct table *table, const char *names) {
     }
     field = other != NO_FIELD ? other : field;
     return field == NO_FIELD ? NULL : ask_named(table, TIME_NAMES, field);
+}
+
+int roles_counter_direction(const struct table *table, size_t field) {
+    if (table_peek_rows(table) < FEWEST_COUNTED || !steps_evenly(table, field, 1e-3))
+        return 0;
+    return peek_number(table, 1, field) > peek_number(table, 0, field) ? 1 : -1;
+}
+
+static void refuse_months_across(const struct table *table) {
+    size_t months = 0;
+    for (size_t field = 0; field < table->width && table->width < 30; field++) {
+        char *date = cli_format("1 %s 2000", table->names[field]);
+        months += isalpha((unsigned char)*table->names[field]) && date_is(date);
+        free(date);
+    }
+    if (months >= 8) /* of twelve, in a language that spells most as English does */
+        table_fail_header(table,
+                          "a column for each month is one series; give it a row for each "
+                          "month, as with mlr reshape -i Jan,Feb,... -o month,value, or name "
+                          "the months to compare with --columns");
+}
+
+struct column *roles_series_time(struct table *table, const char *names) {
+    if (!cli_given("columns"))
+        refuse_months_across(table);
+    struct column *time = roles_time(table, names);
+    const char *first = table->names[0];
+    const bool is_free = !time && !names && table->width > 1 && *first &&
+                         find_free(table, first) == 0 && !list_has(cli_text("columns"), first) &&
+                         !list_has(cli_text("target"), first) && !list_has("cases", first) &&
+                         !roles_is_id(first);
+    const int direction = is_free ? roles_counter_direction(table, 0) : 0;
+    if (direction < 0)
+        table_fail_header(table,
+                          "column '%s' counts down; if it is the time, name it with --time, and "
+                          "if the rows are in order, give --time none",
+                          first);
+    const char *name = time ? time->name : direction > 0 ? first : "";
+    if (fnmatch("?(*[!a-z])@(?(y|yr|year|k|ka|kyr|cal)?(s)@(bp|b2k)|ago)?([!a-z]*)", name,
+                FNM_EXTMATCH | FNM_CASEFOLD) == 0)
+        table_fail_header(table,
+                          "column '%s' counts back from the present; negate and rename it, or "
+                          "put the oldest row first and give --time none",
+                          name);
+    if (direction == 0 || cli_given("columns"))
+        return time;
+    if (!table_is_taken(table, 0))
+        cli_note("took column '%s', which counts up, for the time", first);
+    return table_column_at(table, 0, COLUMN_TIME);
 }

@@ -22,7 +22,21 @@ static bool ends_or_has_time(const char *rest) {
     return gap > 0 && hour > 0 && hour <= 2 && rest[gap + hour] == ':';
 }
 
+/* Of a date and time such as 202106011830, with or without seconds: the second of the day. Else -1.
+ */
+static int packed_clock(const char *text) {
+    const size_t size = strspn(text, "0123456789");
+    if (text[size] || (size != 12 && size != 14))
+        return -1;
+    const int clock = (int)strtol(text + 8, NULL, 10) * (size == 12 ? 100 : 1);
+    const bool valid = clock <= 240000 && clock / 100 % 100 < 60 && clock % 100 < 60;
+    return valid ? clock / 10000 * 3600 + clock / 100 % 100 * 60 + clock % 100 : -1;
+}
+
 static bool split_parts(const char *text, struct date_part parts[3]) {
+    char date[9] = {0};
+    if (packed_clock(text) >= 0)
+        text = memcpy(date, text, 8);
     text = date_part_take(skip_weekday(text), &parts[0]);
     if (text && parts[0].digits == 8) {
         const int packed = parts[0].value;
@@ -66,7 +80,7 @@ bool date_parse(const char *text, enum date_order order, int32_t *day) {
 double date_clock(const char *text) {
     const char *clock = strchr(text, ':');
     if (!clock)
-        return 0;
+        return fmax(packed_clock(text), 0) / SECONDS_PER_DAY;
     for (int digits = 0; digits < 2 && clock > text && isdigit((unsigned char)clock[-1]); digits++)
         clock--;
     char *end;

@@ -41,11 +41,17 @@ static void settle_marks(const struct table *table, struct column *column) {
                value * 1000);
 }
 
-/* Whether it is spelt with nines alone, as -99, -999.9 and 9999 are. */
-static bool is_nines(double value) {
+/* Nines, as in -99, -999.9, -6999 and 9999; the end of a binary integer's range; or as huge as
+ * netCDF's fill values are. */
+static bool may_be_code(double value) {
     char text[NUMBER_ROOM];
     snprintf(text, sizeof text, "%.15g", fabs(value));
-    return (value <= -9.99 || value >= 999) && !text[strspn(text, "9.")];
+    const char *nines = text + (value < -1000);
+    bool is_limit = false;
+    for (const int *bits = (const int[]){15, 16, 31, 32, 0}; *bits; bits++)
+        is_limit |= fabs(fabs(value) - ldexp(1, *bits) + 1) <= 1;
+    return ((value <= -9.99 || value >= 999) && !nines[strspn(nines, "9.")]) || is_limit ||
+           fabs(value) >= 1e20;
 }
 
 static void refuse_code(const struct table *table, const struct column *column, double code) {
@@ -90,8 +96,8 @@ void reader_settle_numbers(const struct table *table, struct column *column) {
     if (spellings->infinite > 0)
         cli_note("column '%s': took %zu infinite value%s as missing", name, spellings->infinite,
                  plural(spellings->infinite));
-    if (table->reader->codes.count == 0 && is_nines(spellings->lowest))
+    if (table->reader->codes.count == 0 && may_be_code(spellings->lowest))
         refuse_code(table, column, spellings->lowest);
-    if (table->reader->codes.count == 0 && is_nines(spellings->highest))
+    if (table->reader->codes.count == 0 && may_be_code(spellings->highest))
         refuse_code(table, column, spellings->highest);
 }

@@ -27,6 +27,9 @@ picked() {
     equal "$(cluster-score result | column accuracy) $(column sample_id result | head -n 1)" "1 1000"
     tsv 'Unnamed:_0 ID sampleID lipid' '0 5 6 1' '1 6 7 2' | sed 's/:_/: /' | tsne-kmeans --cluster-on rows >result
     equal "$(head -n 1 result | cut -f 1-4 | tr '\t' ,)" "Unnamed: 0,ID,sampleID,tsne1"
+    for name in No 'ID number'; do
+        (echo "$name,a" && seq 12 | sed 's/$/,1/') | tsne-kmeans --cluster-on rows 2>&1 >/dev/null | grep -q '1 column: a'
+    done
     tsne-kmeans --cluster-on rows coin-flips.tsv 2>&1 >/dev/null | grep -q 'features 17 columns: T, s0, .*, s15'
     equal "$(edm-ccm --summary t-column.csv | cells cause)" "x y"
 }
@@ -77,6 +80,9 @@ picked() {
     refuses 1 "-999 looks like a code for a missing value" edm-simplex -E 1 --summary edm-sentinel.csv
     near "$(edm-simplex -E 1 --summary --missing -999 edm-sentinel.csv | column rho)" 0.998 0.001
     refuses 1 "give --missing -99.9" values , '5000|-99.9|20|3'
+    for code in -32768 65535 -6999 1e+20 9.96921e+36; do
+        refuses 1 "give --missing $code" values , "$(seq -s '|' 12)|$code"
+    done
     refuses 1 "give --missing 9999" values , "$(seq -s '|' 12)|9999"
     equal "$(values , '1|-999.0|?|4' --missing '-999,?')" "1 4"
     equal "$(values , '1|-999|4' --missing NA) $(values , '-90|-99|50|999')" "1 -999 4 -90 -99 50 999"

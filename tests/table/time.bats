@@ -94,6 +94,28 @@ times_of() {
     refuses 1 "both 'onset' and 'report' hold dates" trend-predict <(tsv 'onset report x' '2020-03-01 2020-03-04 1')
 }
 
+@test "no finer time is lost beside a year and a month, and a packed one keeps its clock" {
+    equal "$(times_of 'Year,Month,DayofMonth,x\n2013,1,1,1\n2013,1,2,1\n')" "2013-01-01 2013-01-02 2013-01-03"
+    equal "$(times_of 'YEAR,MONTH,FL_DATE,x\n2013,1,2013-01-30,1\n2013,1,2013-01-31,1\n')" "2013-01-30 2013-01-31 2013-02-01"
+    equal "$(times_of 'TIMESTAMP_START,x\n202106012300,1\n202106012330,1\n')" \
+        "2021-06-01T23:00:00 2021-06-01T23:30:00 2021-06-02T00:00:00"
+}
+
+@test "packed dates are never a series" {
+    equal "$(tsv 'date end x' '20200301 20200302 1' '20200302 20200303 2' | trend-predict -q --method flat | head -n 1 | cut -f 5-)" x
+}
+
+@test "a first column that counts is never a series, nor is time read backwards" {
+    gen-dynamics --rows 60 | awk -v OFS='\t' '{ print (NR > 1 ? 1900 + 2 * NR : "NAME"), $2, $3 }' >rows.tsv
+    equal "$(sed 1s/NAME/Jahr/ rows.tsv | edm-ccm --summary | cells cause)" "x y"
+    (head -n 1 rows.tsv && tail -n +2 rows.tsv | tac) >newest-first.tsv
+    refuses 1 "'NAME' counts down" edm-granger newest-first.tsv
+    cmp <(sed 1s/NAME/Yr/ newest-first.tsv | edm-granger) <(edm-granger rows.tsv)
+    refuses 1 "counts back from the present" edm-granger <(sed '1s/NAME/Age (cal yr BP)/' rows.tsv)
+    refuses 1 "a column for each month" edm-granger \
+        <(tsv 'YEAR Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec' "1950 $(seq -s ' ' 12)")
+}
+
 @test "EDM takes rows in order of time, and absent times as missing rows" {
     edm-simplex -E 1 --summary edm-oldest-first.csv >oldest
     near "$(column rho oldest)" 0.9986 0.0001

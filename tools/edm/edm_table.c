@@ -44,7 +44,7 @@ struct edm_table edm_table_open(const char *path, const struct edm_options *opti
     struct edm_table data = {.table = table,
                              .names = cli_allocate(table->width, sizeof(char *)),
                              .columns = cli_allocate(table->width, sizeof(struct column *))};
-    data.time = roles_time(table, options->time);
+    data.time = roles_series_time(table, options->time);
     const char *usual = table_first_of(table, REPLICATE_NAMES);
     const char *replicate = options->replicate                       ? options->replicate
                             : usual && !list_has(options->by, usual) ? usual

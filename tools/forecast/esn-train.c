@@ -126,7 +126,7 @@ static size_t plan_jobs(struct task *task) {
 /* The columns to forecast, and then the drivers. */
 static const char *list_columns(struct table *table, const struct series_columns *columns,
                                 const char *inputs, size_t *drivers) {
-    roles_time(table, columns->time);
+    roles_series_time(table, columns->time);
     const struct variables read = roles_variables(table, inputs, NULL);
     const struct variables forecast =
         roles_variables_or(table, columns->values, "cases", columns->by);
