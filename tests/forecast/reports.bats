@@ -23,6 +23,14 @@ says() {
     [[ $output == *"the data run from 2020-03-01 to 2020-05-09"* && ! -e out/forecast/report.html ]]
 }
 
+@test "forecast: regions that look like numbers stay names" {
+    gen-cases --regions 3 --days 70 | sed 's/synthetic-1/1.0/; s/synthetic-2/01/; s/synthetic-3/1/' >input.tsv
+    phasepipe forecast INPUT=input.tsv THESIS=trend-predict 'TARGET=wk inc case'
+    grep -q '^On 3 regions' out/forecast/finding.txt
+    grep -q 'Locations: 3\.' out/forecast/submission.txt
+    equal "$(column region out/forecast/curves.tsv | LC_ALL=C sort -u | xargs)" "01 1 1.0"
+}
+
 @test "forecast: the figures mark the dates that are missing or were repaired" {
     gen-cases --regions 1 --days 60 | sed '/2020-04-20/d; /2020-04-24/s/[0-9]*$/-50/' >input.tsv
     phasepipe forecast INPUT=input.tsv THESIS=trend-predict forecast.svg
