@@ -1,6 +1,7 @@
 #include "schema/running_totals.h"
 
 #include "cases/clean.h"
+#include "cases/words.h"
 
 static bool has(const struct table *table, const char *name) {
     return table_find(table, name) != NO_FIELD;
@@ -18,13 +19,15 @@ void running_totals_refuse_layout(const struct table *table) {
 
 void running_totals_refuse(const struct table *table, const char *name, const struct series *items,
                            size_t count) {
+    const bool named = has_word(name, CUMULATIVE_WORDS) && !has_word(name, NEW_WORDS);
     struct changes changes = {0};
     for (size_t i = 0; i < count && !cli_given("incident"); i++)
-        if (items[i].length >= TOTALS_FEWEST_ROWS)
+        if (named || items[i].length >= TOTALS_FEWEST_ROWS)
             clean_count_changes(&items[i], &changes);
     const size_t moves = changes.falls + changes.rises;
-    if (changes.rises >= TOTALS_FEWEST_RISES &&
-        100 * changes.falls <= TOTALS_MOST_FALLS_PERCENT * moves)
+    if (changes.rises >= (named ? 1 : TOTALS_FEWEST_RISES) &&
+        100 * changes.falls <=
+            (named ? NAMED_MOST_FALLS_PERCENT : TOTALS_MOST_FALLS_PERCENT) * moves)
         cli_fail("%s: '%s' falls in only %zu of %zu changes, so it holds running totals; "
                  "covid-clean --cumulative turns them into new cases. If these are new cases "
                  "already, give --incident",

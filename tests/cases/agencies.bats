@@ -158,6 +158,29 @@ csv() {
         <(column cases "$COUNTS/proportions.tsv" | sed 's/0$//')
 }
 
+@test "weeks in a column that is named as their start are dated by their last day" {
+    for name in week_start WeekStartDate 'Week commencing' calendar_start_date; do
+        csv "$name,new_cases" 2024-01-08,5 2024-01-15,3
+        equal "$(covid-clean input 2>notes | cells date)" "2024-01-14 2024-01-21"
+        grep -q "2024-01-08 became 2024-01-14" notes
+    done
+    equal "$(covid-clean --week-start input | cells date)" "2024-01-14 2024-01-21"
+    csv week_start,new_cases 2024-W02,5 2024-W03,3
+    equal "$(covid-clean input | cells date)" "2024-01-14 2024-01-21"
+    csv start_date,new_cases 2024-01-08,5 2024-01-09,3
+    equal "$(covid-clean input | cells date)" "2024-01-08 2024-01-09"
+    csv illness_start,sex 2024-01-08,F 2024-01-16,M
+    equal "$(covid-clean --line-list --per week input | cells date)" "2024-01-14 2024-01-21"
+}
+
+@test "--time, which the reader's errors name, picks the column of dates" {
+    csv start_date,end_date,new_cases 2024-01-07,2024-01-13,5 2024-01-14,2024-01-20,3
+    refuses 1 "name the time with --time" covid-clean input
+    for name in start_date end_date; do
+        equal "$(covid-clean --time $name input | cells date)" "2024-01-13 2024-01-20"
+    done
+}
+
 @test "the layouts of ILINet, the NHSN and COVIDcast" {
     csv 'PERCENTAGE OF VISITS FOR INFLUENZA-LIKE-ILLNESS REPORTED BY SENTINEL PROVIDERS' \
         'REGION TYPE,REGION,YEAR,WEEK,% WEIGHTED ILI,%UNWEIGHTED ILI,AGE 0-4,ILITOTAL,TOTAL PATIENTS' \

@@ -128,3 +128,11 @@ END
     refuses 1 "'smoothed_cli' is not a count" covid-clean covidcast-export.csv
     refuses 1 "table of forecasts" covid-clean flusight-model-output.csv
 }
+
+@test "tools that need new cases refuse a short column that is named as running totals" {
+    tsv 'date cumulative_cases' 2020-03-{'01 5','02 9','03 20','04 19','05 44','06 70','07 95','08 110'} >input
+    refuses 1 "'cumulative_cases' falls in only 1 of 7 changes" covid-forecast input
+    refuses 1 "holds running totals" sir-fit --population 1000 --new cumulative_cases input
+    diff <(covid-forecast --incident input | column cumulative_cases) \
+        <(sed 1s/cumulative_// input | covid-forecast | column cases)
+}

@@ -70,6 +70,20 @@ static struct column *ask_dates(struct table *table, const struct case_layout *l
     return date;
 }
 
+/* Whether the column has a name such as week_start, and holds days. A week that is spelt 2024-W01
+ * has its last day already. */
+static bool holds_first_days(const struct table *table, const struct column *date) {
+    const bool named =
+        has_word(date->name, "start,starting,begin,beginning,commencing,startdate,weekstart,"
+                             "weekstartdate,inicio,debut,beginn,wochenbeginn");
+    int32_t day;
+    for (size_t row = 0; named && date->field < table->width && row < table_peek_rows(table); row++)
+        for (enum date_order order = DATE_DAY_FIRST; order <= DATE_YEAR_FIRST; order++)
+            if (date_parse(table_peek(table, row, date->field), order, &day))
+                return true;
+    return false;
+}
+
 /* A new array of the distinct dates, rising. */
 static double *distinct_dates(const double *dates, const uint32_t *rows, size_t count,
                               size_t *found) {
@@ -169,8 +183,9 @@ static void settle_dates(struct case_file *file, const struct groups *regions, d
     const bool given = file->layout.columns.week_start;
     if (given && file->step != 7 && count > 1)
         cli_fail("%s: --week-start: the dates are not a week apart", file->path);
-    if (count > 0 && (given || (file->layout.mmwr && file->step == 7 && !cli_given("weeks") &&
-                                date_weekday((int32_t)*distinct) == 6))) {
+    const bool sundays = file->layout.mmwr && !cli_given("weeks") && count > 0 &&
+                         date_weekday((int32_t)*distinct) == 6;
+    if (count > 0 && (given || (file->step == 7 && (sundays || file->layout.first_days)))) {
         cli_note("dated each week by its last day, so %s became %s", time_text(*distinct, true),
                  time_text(*distinct + 6, true));
         for (size_t i = 0; i < total; i++)
@@ -251,6 +266,8 @@ static void read_by_row(struct case_rows *rows, struct case_file *file, bool all
         rows->as_of = as_of;
     }
     rows->date = ask_dates(table, &file->layout);
+    /* In a line list it is the illness that starts. */
+    file->layout.first_days = !names->line_list && holds_first_days(table, rows->date);
     struct column **values = cli_allocate(table->width, sizeof *values);
     size_t width = !names->wide;
     if (names->value && table_find(table, names->value) == NO_FIELD)

@@ -3,7 +3,6 @@
 #include "cli/list.h"
 #include "table/date.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 #define WORLD_TOTALS "World,Global,Total,All"
@@ -95,8 +94,8 @@ static enum count_kind signal_kind(const struct table *table, const struct case_
 }
 
 static enum count_kind kind_by_name(const char *name) {
-    const bool cumulative = has_word(name, "cumulative,cum,cumul,ytd");
-    if (cumulative == has_word(name, "new,incident"))
+    const bool cumulative = has_word(name, CUMULATIVE_WORDS);
+    if (cumulative == has_word(name, NEW_WORDS))
         return COUNTS_UNKNOWN;
     return cumulative ? COUNTS_CUMULATIVE : COUNTS_NEW;
 }
@@ -134,21 +133,6 @@ static void adopt(const struct table *table, const struct known *candidate,
                       : national      ? candidate->also
                                       : candidate->region;
     columns->kind = columns->kind ? columns->kind : kind;
-}
-
-bool has_word(const char *text, const char *words) {
-    while (*text) {
-        char word[32];
-        size_t length = 0;
-        while (isalpha((unsigned char)*text) && length + 1 < sizeof word &&
-               !(length > 0 && isupper((unsigned char)*text) && islower((unsigned char)text[-1])))
-            word[length++] = *text++;
-        word[length] = '\0';
-        if (length > 0 && list_has(words, word))
-            return true;
-        text += length == 0;
-    }
-    return false;
 }
 
 /* The first column with a name of a place. A province that is blank for some countries gives way.

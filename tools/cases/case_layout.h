@@ -1,6 +1,7 @@
 /* The layouts in which case counts are published, known by their column names. */
 #pragma once
 
+#include "cases/words.h"
 #include "table/table.h"
 
 enum count_kind { COUNTS_UNKNOWN, COUNTS_NEW, COUNTS_CUMULATIVE };
@@ -21,13 +22,10 @@ struct case_layout {
     struct case_columns columns; /* `date` and `region` may be lists, or NULL */
     bool by_date;                /* the counts stand in columns headed by dates */
     bool mmwr;                   /* weeks run from Sunday to Saturday */
+    bool first_days;             /* by its name, the column of dates has the start of each period */
     const char *as_of;           /* the column of vintages, or NULL */
     const char *totals;          /* patterns of the regions that are sums of others */
 };
 
 /* Fails for a file that does not hold case counts, or whose columns must be named. */
 struct case_layout case_layout_find(const struct table *table, const struct case_columns *given);
-
-/* Whether a word of the text is among the comma-separated `words`, in any letter case. Words are
- * runs of letters, and a capital after a small letter starts one. */
-bool has_word(const char *text, const char *words);

@@ -144,6 +144,7 @@ int main(int argc, char **argv) {
     const struct option_spec options[] = {
         OPTION_TEXT("date", &columns.date, "COL",
                     "Column of dates, weeks or months, or several such as year,week"),
+        OPTION_TEXT("time", &columns.date, "COL", "The same as --date"),
         OPTION_TEXT("region", &columns.region, "COLS", "Column or columns that name the region"),
         OPTION_TEXT("value", &columns.value, "COL", "Column of counts or rates"),
         OPTION_TEXT("where", &columns.where, "COL=VALUE",
@@ -158,7 +159,9 @@ int main(int argc, char **argv) {
         OPTION_CHOICE("per", &columns.per, periods,
                       "Count a line list by this period; weeks end on Sunday, or with --weeks mmwr "
                       "on Saturday"),
-        OPTION_FLAG("week-start", &columns.week_start, "The file dates each week by its first day"),
+        OPTION_FLAG("week-start", &columns.week_start,
+                    "The file dates each week by its first day (default: if the column is named "
+                    "so, as week_start is)"),
         OPTION_FLAG("cumulative", &cumulative, "The counts are running totals"),
         OPTION_FLAG("incident", &incident, "The counts are new cases"),
         OPTION_CHOICE(
@@ -188,6 +191,7 @@ int main(int argc, char **argv) {
         OPTIONS_END};
     const char *path = cli_parse(argc, argv, &about, options);
     cli_exclude("cumulative", "incident,line-list,blank");
+    cli_exclude("date", "time");
     cli_exclude("wide", "region,value,line-list");
     cli_exclude("line-list", "strata");
     cli_exclude("vintages", "explain,shard");
