@@ -28,7 +28,7 @@ double strata_cases(const struct series *part) {
     return sum;
 }
 
-size_t strata_find_total(const struct series *parts, size_t count) {
+size_t strata_find_total(const struct series *parts, size_t count, double tolerance) {
     size_t total = count;
     size_t with_cases = 0;
     double largest = 0;
@@ -44,6 +44,7 @@ size_t strata_find_total(const struct series *parts, size_t count) {
         return count;
     double compared = 0;
     double off = 0;
+    size_t dates = 0;
     for (size_t row = 0; row < parts->length; row++) {
         double others = 0;
         bool blank = false;
@@ -55,10 +56,12 @@ size_t strata_find_total(const struct series *parts, size_t count) {
         const double own = parts[total].values[row];
         const bool hidden = blank && others <= own && 2 * others >= own;
         compared += or_zero(own);
+        dates += or_zero(own) > 0;
         off += isfinite(own) && !hidden ? fabs(own - others) : 0;
     }
-    const double tolerance = second < 0.9 * largest && with_cases > 3 ? 0.01 : 1e-9;
-    return compared >= FEWEST_CASES && off <= tolerance * compared ? total : count;
+    const double allowed =
+        with_cases > 3 || dates >= FEWEST_DATES ? fmin(tolerance, 0.2 * (1 - second / largest)) : 0;
+    return compared >= FEWEST_CASES && off <= fmax(allowed, 1e-9) * compared ? total : count;
 }
 
 /* The part without the rows at its ends that have no count. Its length may be 0. */

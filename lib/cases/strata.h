@@ -11,10 +11,13 @@ double strata_cases(const struct series *part);
 
 /* The part that is the sum of the others wherever it has a count, or `count` if there is none. At
  * least two others must have cases, and together FEWEST_CASES. A published total may hold some
- * cases that no part has, so it may be 1% off, unless one other part nearly equals it: men and
- * women do. */
-enum { FEWEST_CASES = 10 };
-size_t strata_find_total(const struct series *parts, size_t count);
+ * cases that no part has, so it may be off by the share `tolerance`, if three others or
+ * FEWEST_DATES show that. It must be five times nearer to their sum than to any one of them, since
+ * one of two equal halves is no total. */
+enum { FEWEST_CASES = 10, FEWEST_DATES = 3 };
+#define TOTAL_SURELY 0.01
+#define TOTAL_PERHAPS 0.05
+size_t strata_find_total(const struct series *parts, size_t count, double tolerance);
 
 enum strata_rule {
     /* The sum is missing where a part is. A part without a row adds nothing if it leaves out its

@@ -3,6 +3,7 @@
 #include "cli/list.h"
 
 #include <ctype.h>
+#include <string.h>
 
 bool has_word(const char *text, const char *words) {
     while (*text) {
@@ -17,4 +18,26 @@ bool has_word(const char *text, const char *words) {
         text += length == 0;
     }
     return false;
+}
+
+bool is_rate_name(const char *name) {
+    return strchr(name, '%') || strcasestr(name, "100k") ||
+           has_word(name, "rate,rates,ratio,percent,percentage,pct,perc,prop,proportion,share,"
+                          "positivity,incidence,prevalence,wili,inzidenz,anteil,taux,tasa,taxa") ||
+           (has_word(name, "per") && (strstr(name, "100") || !has_word(name, "day,week,month")));
+}
+
+bool is_age_name(const char *name) {
+    return has_word(name, "age,ages,agegroup,ageband,agegrp,alter,altersgruppe,edad");
+}
+
+bool is_demographic_name(const char *name) {
+    return is_age_name(name) || has_word(name, "sex,gender,sexe,sexo,geschlecht,race,ethnicity");
+}
+
+bool is_total_label(const char *label) {
+    return has_word(
+               label,
+               "all,total,overall,both,gesamt,insgesamt,alle,tous,todos,totale,totaal,totalt") &&
+           !has_word(label, "other");
 }

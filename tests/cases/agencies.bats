@@ -133,6 +133,71 @@ csv() {
     equal "$(cleaned --incident --where 'what=flu, A=1,age=0-4' --where age=10+ input)" 5
 }
 
+# strata HEADER 'LABEL A B C'...: three days of counts for each label.
+strata() {
+    printf '%s\n' "${@:2}" | awk -v header="date,$1" '
+        BEGIN { print header } { for (k = 2; k <= NF; k++) print "2023-03-0" k - 1 "," $1 "," $k }' >input
+}
+
+@test "whole numbers that are named as rates are not summed" {
+    for name in rate_per_100k percent_positive CasesPerMillion %pos; do
+        strata "age,$name" '0-17 30 10 20' '18+ 5 4 6'
+        refuses 1 "rates do not add up; pick strata with --where 'age=" covid-clean --value $name input
+        equal "$(cleaned --value $name --where age=18+ input)" "5 4 6"
+        refuses 1 "holds rates" covid-clean --value $name --region age --total T input
+    done
+    strata age,rate '0-17 30 10 20' '18+ 5 4 6' 'All 9 5 8'
+    equal "$(cleaned --value rate input)" "9 5 8"
+    strata age,cases_per_day '0-17 30 10 20' '18+ 5 4 6'
+    equal "$(cleaned --value cases_per_day input)" "35 14 26"
+}
+
+@test "a total of any name may be 1% off, is refused up to 5%, and is never one of two halves" {
+    strata age,cases 'Razem 903 453 1203' '0-14 600 300 800' '15+ 300 150 400'
+    equal "$(cleaned input)" "903 453 1203"
+    equal "$(covid-clean --region age --total T input | where region T | cells cases)" "900 450 1200"
+    strata age,cases 'Razem 903 453 1203' '0-14 50 30 80' '15+ 850 420 1120'
+    equal "$(cleaned input)" "903 453 1203"
+    strata age,cases 'Razem 930 460 1240' '0-14 600 300 800' '15+ 300 150 400'
+    refuses 1 "'Razem' is nearly the sum of the others" covid-clean input
+    refuses 1 "list those to add with --only" covid-clean --region age --total T input
+    strata sexo,cases 'Mujeres 503 301 702' 'Hombres 500 302 699' 'Otro 2 1 2'
+    equal "$(cleaned input)" "1005 604 1403"
+    strata age,cases '0-17 300 150 400' '18-64 903 453 1203' '65+ 600 300 800'
+    equal "$(cleaned input)" "1803 903 2403"
+    strata age,cases '0-99 903 453 1203' '0-64 300 150 400' '65+ 600 300 800'
+    equal "$(cleaned input)" "903 453 1203"
+}
+
+@test "only a column that plainly splits one count is summed unasked" {
+    strata status,cases 'provisional 30 10 20' 'final 33 12 21'
+    refuses 1 "--where 'status=final'" covid-clean input
+    equal "$(cleaned --where status=final input)" "33 12 21"
+    strata Krankheit,cases 'Masern 3 1 2' 'Keuchhusten 30 10 20'
+    refuses 1 "nothing says that 'Keuchhusten' and 'Masern' are parts of one count" covid-clean input
+    equal "$(cleaned --strata Krankheit input)" "33 11 22"
+    csv region,Krankheit,2023-03-01 A,Masern,3 A,Mumps,4
+    refuses 1 "--where 'Krankheit=Masern'" covid-clean --incident input
+    strata hospital,cases 'North 3 1 2' 'South 30 10 20'
+    equal "$(cleaned input)" "33 11 22"
+    strata school,cases '1-2 3 1 2' '1-3 30 10 20'
+    equal "$(cleaned input)" "33 11 22"
+    strata prname,cases 'Ontario 30 10 20' 'Quebec 60 25 40' 'Canada 90 36 60'
+    equal "$(cleaned input)" "90 36 60"
+}
+
+@test "stacked breakdowns of the same cases are not added" {
+    rows=('Age,0-17 30 10 20' 'Age,18+ 60 20 40' 'Gender,Male 33 14 25' 'Gender,Female 57 16 35')
+    strata category,group,cases "${rows[@]}"
+    refuses 1 "breakdowns of the same cases ('Age', 'Gender'); pick one with --where 'category=Age'" covid-clean input
+    equal "$(cleaned --where category=Age input)" "90 30 60"
+    equal "$(cleaned --where category=Gender input)" "90 30 60"
+    strata category,group,cases "${rows[@]}" 'Total,Total 90 30 60'
+    equal "$(cleaned input)" "90 30 60"
+    strata age_or_sex,cases "${rows[@]#*,}"
+    refuses 1 "and 'Female' may hold the same cases" covid-clean input
+}
+
 @test "wide files: a second date is no region, and a blank province gives way to the country" {
     equal "$(covid-clean --wide --cumulative --total T "$COUNTS/wide-second-date.csv" |
         where region T | cells cases)" "30 30"

@@ -46,9 +46,7 @@ static bool holds_counts(const struct table *table, size_t field) {
 
 /* A rate such as 1.234 is no thousand. */
 static struct column *ask_counts(struct table *table, size_t field) {
-    const char *name = table->names[field];
-    const bool rate = strchr(name, '%') ||
-                      has_word(name, "rate,percent,pct,prop,proportion,share,incidence,per,wili");
+    const bool rate = is_rate_name(table->names[field]) || has_word(table->names[field], "per");
     struct column *column = table_column_at(table, field, rate ? COLUMN_NUMBER : COLUMN_COUNT);
     column->is_mark = is_mark;
     return column;

@@ -4,6 +4,17 @@
 
 enum { OLDEST = 1000 }; /* stands for the open end of a range */
 
+/* Besides ages, sexes and races, these give each case one label. */
+#define PART_NAMES                                                                                 \
+    "stratum,strata,subgroup,country,state,province,region,subregion,county,district,city,town,"   \
+    "municipality,borough,parish,area,zone,zip,postcode,fips,location,jurisdiction,bundesland,"    \
+    "landkreis,kreis,provincia,municipio,departement,hospital,facility,clinic,site,school,"        \
+    "occupation,vaccination,vaccinated,variant,lineage,serotype,subtype"
+#define SEX_LABELS "f,m,w,female,male,females,males,women,men"
+#define REST_WORDS "u,na,unknown,unassigned,unspecified,missing,other,others,not"
+
+enum label_kind { LABEL_ANY, LABEL_BAND, LABEL_SEX, LABEL_REST, LABEL_NEAR_TOTAL, LABEL_KINDS };
+
 /* Joining goes column by column, from the last. */
 struct join {
     const struct case_file *file;
@@ -11,8 +22,10 @@ struct join {
     size_t column;
     size_t compared; /* the columns that are still to be joined */
     struct range {
-        double low, high;  /* of ages; NaN for any other label, and infinite for a total */
+        double low, high; /* of ages; NaN for any other label, and infinite for a total */
+        enum label_kind kind;
     } * *ranges;           /* per column and label */
+    bool holds_parts;      /* the column splits a whole */
     const char *container; /* a label that stood for others */
 };
 
@@ -57,24 +70,39 @@ struct series *case_parts_align(struct case_part *parts, size_t count) {
     return items;
 }
 
+/* Such as 0-17, 65+ or <5. */
+static bool looks_like_band(const char *label) {
+    const size_t digits = strspn(label + strspn(label, "<>= "), "0123456789");
+    return digits > 0 && digits < 4 && (strpbrk(label, "-+<>") || strstr(label, "–"));
+}
+
+static enum label_kind label_kind(const char *label) {
+    if (list_has(SEX_LABELS, label))
+        return LABEL_SEX;
+    return !*label || has_word(label, REST_WORDS) ? LABEL_REST : LABEL_ANY;
+}
+
 /* Of 0-17, A05-A14, 65+, <5, 6-11 months, All ages and the like. */
 static struct range read_label(const char *label, bool is_age) {
-    if (has_word(label, "all,total,overall,both,gesamt,insgesamt,alle,tous,todos,totale") &&
-        !has_word(label, "other"))
-        return (struct range){-INFINITY, INFINITY};
+    if (is_total_label(label))
+        return (struct range){-INFINITY, INFINITY, LABEL_ANY};
     double numbers[2] = {NAN, NAN};
     const char *next = label;
-    for (size_t i = 0; i < 2 && is_age && (next = strpbrk(next, "0123456789")); i++) {
+    for (size_t i = 0;
+         i < 2 && (is_age || looks_like_band(label)) && (next = strpbrk(next, "0123456789")); i++) {
         char *end;
         numbers[i] = (double)strtol(next, &end, 10);
         next = end;
     }
-    struct range range = {numbers[0], isnan(numbers[1]) ? numbers[0] : numbers[1]};
+    struct range range = {numbers[0], isnan(numbers[1]) ? numbers[0] : numbers[1],
+                          label_kind(label)};
     if (isnan(numbers[1]) &&
         (strpbrk(label, "+>") || strstr(label, "≥") || has_word(label, "over,older,plus,ge")))
         range.high += INFINITY;
     else if (isnan(numbers[1]) && (strchr(label, '<') || has_word(label, "under,lt")))
         range.low -= range.low;
+    if (range.low < range.high)
+        range.kind = LABEL_BAND;
     /* In "6 months-4 years" only the first is months. */
     const bool months = has_word(label, "month,months,mo,mos");
     range.low /= months ? 12 : 1;
@@ -82,36 +110,65 @@ static struct range read_label(const char *label, bool is_age) {
     return range;
 }
 
+/* A band that cuts into another is no plain part. Only in a column of ages does it hold the other,
+ * since 1-2 and 1-3 may be codes. */
+static struct range *read_labels(const struct column *column) {
+    const size_t count = column->labels->count;
+    const bool is_age = is_age_name(column->name);
+    struct range *ranges = cli_allocate(count, sizeof *ranges);
+    for (uint32_t id = 0; id < count; id++)
+        ranges[id] = read_label(labels_text(column->labels, id), is_age);
+    for (struct range *a = ranges; a < ranges + count; a++)
+        for (const struct range *b = ranges; b < ranges + count && a->kind == LABEL_BAND; b++)
+            if (a != b && isfinite(b->low) && a->low < b->high && b->low < a->high)
+                a->kind = LABEL_ANY;
+    for (size_t id = 0; id < count && !is_age; id++)
+        if (isfinite(ranges[id].low))
+            ranges[id].low = ranges[id].high = NAN;
+    return ranges;
+}
+
 static uint32_t label_id(const struct join *join, const struct case_part *part) {
     return labels_find(join->file->strata[join->column]->labels, part->strata[join->column]);
 }
 
 /* Small regions cannot show that a label is a total, and may seem to by chance. So it is one if the
- * regions that show it hold most of its cases. */
+ * regions that show it hold most of its cases. A band or a sex is none, whatever its counts. */
 static struct range *find_ranges(struct join *join, struct case_part *parts, size_t count) {
     const struct column *column = join->file->strata[join->column];
-    double *votes = cli_allocate(column->labels->count, sizeof *votes);
+    struct {
+        double surely, perhaps;
+    } *votes = cli_allocate(column->labels->count, sizeof *votes);
     qsort_r(parts, count, sizeof *parts, compare_parts, join);
     for (size_t first = 0, size; first < count; first += size) {
         size = count_siblings(parts + first, count - first, join);
         struct series *items = case_parts_align(parts + first, size);
-        const size_t total = strata_find_total(items, size);
-        for (size_t i = 0; i < size && size > 1; i++)
-            votes[label_id(join, parts + first + i)] +=
-                (i == total ? 1 : -1) * strata_cases(items + i);
+        const size_t suspect = strata_find_total(items, size, TOTAL_PERHAPS);
+        const size_t total = suspect < size ? strata_find_total(items, size, TOTAL_SURELY) : size;
+        for (size_t i = 0; i < size && size > 1; i++) {
+            const uint32_t id = label_id(join, parts + first + i);
+            const double cases = strata_cases(items + i);
+            votes[id].surely += i == total ? cases : -cases;
+            votes[id].perhaps += i == suspect ? cases : -cases;
+        }
         free(items);
     }
-    struct range *ranges = cli_allocate(column->labels->count, sizeof *ranges);
-    for (uint32_t id = 0; id < column->labels->count; id++)
-        ranges[id] = read_label(votes[id] > 0 ? "total" : labels_text(column->labels, id),
-                                is_age_column(column->name));
+    struct range *ranges = read_labels(column);
+    for (uint32_t id = 0; id < column->labels->count; id++) {
+        if (ranges[id].kind == LABEL_BAND || ranges[id].kind == LABEL_SEX)
+            continue;
+        if (votes[id].surely > 0)
+            ranges[id] = read_label("total", false);
+        else if (votes[id].perhaps > 0 && ranges[id].kind == LABEL_ANY)
+            ranges[id].kind = LABEL_NEAR_TOTAL;
+    }
     free(votes);
     return ranges;
 }
 
 static struct range range_of(const struct join *join, const struct case_part *part) {
     return join->ranges ? join->ranges[join->column][label_id(join, part)]
-                        : (struct range){NAN, NAN};
+                        : (struct range){NAN, NAN, LABEL_ANY};
 }
 
 /* A single age may be a code, or the start of a band, so it lies only within a total. */
@@ -122,12 +179,45 @@ static bool lies_within(struct range inner, struct range outer) {
            (outer.low < inner.low || inner.high < outer.high);
 }
 
+/* Whether the column splits a whole, by its name or because it has a total. */
+static bool holds_parts(const struct join *join) {
+    const struct column *column = join->file->strata[join->column];
+    bool parts = is_demographic_name(column->name) || has_word(column->name, PART_NAMES);
+    for (uint32_t id = 0; id < column->labels->count && !parts; id++)
+        parts = join->ranges[join->column][id].low == -INFINITY;
+    return parts;
+}
+
+/* NULL, or why only the user can say that these add up. */
+static const char *doubt(const struct join *join, const struct case_part *parts, size_t count) {
+    const struct case_layout *layout = &join->file->layout;
+    if (count < 2 || !join->ranges || cli_given("strata") || (layout->by_date && layout->publisher))
+        return NULL;
+    const char *examples[LABEL_KINDS] = {0};
+    bool whole = true;
+    for (size_t i = count; i-- > 0;) {
+        examples[range_of(join, parts + i).kind] = parts[i].strata[join->column];
+        whole = whole && (layout->by_date || clean_is_whole(&parts[i].counts));
+    }
+    if (layout->columns.value && is_rate_name(layout->columns.value))
+        return "the values are rates by their name, and rates do not add up";
+    if (!whole)
+        return "the values are not whole counts, and rates do not add up";
+    if (examples[LABEL_NEAR_TOTAL])
+        return cli_format("'%s' is nearly the sum of the others", examples[LABEL_NEAR_TOTAL]);
+    if (examples[LABEL_BAND] && examples[LABEL_SEX])
+        return cli_format("'%s' and '%s' may hold the same cases", examples[LABEL_BAND],
+                          examples[LABEL_SEX]);
+    if ((!examples[LABEL_ANY] && (examples[LABEL_BAND] || examples[LABEL_SEX])) ||
+        join->holds_parts)
+        return NULL;
+    return cli_format("nothing says that '%s' and '%s' are parts of one count",
+                      parts[0].strata[join->column], parts[1].strata[join->column]);
+}
+
 /* NULL, or why these cannot be summed. */
-static const char *obstacle(const struct join *join, const struct case_part *parts, size_t count) {
-    for (size_t i = 0; i < count && count > 1 && join->ranges; i++) {
-        if (!cli_given("strata") && !join->file->layout.by_date &&
-            !clean_is_whole(&parts[i].counts))
-            return "the values are not whole counts, and rates do not add up";
+static const char *overlap(const struct join *join, const struct case_part *parts, size_t count) {
+    for (size_t i = 0; i < count; i++) {
         const struct range a = range_of(join, parts + i);
         for (size_t k = 0; k < count && !isnan(a.low); k++) {
             const struct range b = range_of(join, parts + k);
@@ -182,7 +272,7 @@ static size_t absorb_inner_parts(struct join *join, struct case_part *parts, siz
         struct case_part *inner = parts + count;
         const size_t left = absorb_inner_parts(join, inner, end - count);
         join->container = parts[outer].strata[join->column];
-        const bool adds_up = !obstacle(join, inner, left);
+        const bool adds_up = !overlap(join, inner, left) && !doubt(join, inner, left);
         sum_parts(join, inner, left);
         struct series *own = &parts[outer].counts;
         for (size_t row = 0; row < own->length && adds_up; row++)
@@ -194,9 +284,29 @@ static size_t absorb_inner_parts(struct join *join, struct case_part *parts, siz
     return count;
 }
 
+static void refuse_unless_parts(const struct join *join, const struct case_part *parts,
+                                size_t count) {
+    const char *certain = overlap(join, parts, count);
+    const char *reason = certain ? certain : doubt(join, parts, count);
+    if (!reason)
+        return;
+    const struct case_file *file = join->file;
+    const char **names = cli_allocate(file->strata_count, sizeof *names);
+    for (size_t k = 0; k < file->strata_count; k++)
+        names[k] = file->strata[k]->name;
+    cli_fail("%s: column '%s' has no total, and %s; pick strata with --where '%s=%s', or keep them "
+             "apart with --region%s",
+             file->path, names[join->column], reason, names[join->column],
+             parts->strata[join->column],
+             certain ? ""
+                     : cli_format(", or give --strata '%s' if they add up",
+                                  list_join(names, file->strata_count, ",")));
+}
+
 static size_t join_column(struct join *join, struct case_part *parts, size_t count) {
     const char *name = join->ranges ? join->file->strata[join->column]->name : NULL;
     join->container = NULL;
+    join->holds_parts = name && holds_parts(join);
     qsort_r(parts, count, sizeof *parts, compare_parts, join);
     size_t joined = 0;
     size_t most_summed = 0;
@@ -204,12 +314,7 @@ static size_t join_column(struct join *join, struct case_part *parts, size_t cou
         size = count_siblings(parts + first, count - first, join);
         free(case_parts_align(parts + first, size));
         const size_t left = absorb_inner_parts(join, parts + first, size);
-        const char *reason = obstacle(join, parts + first, left);
-        if (reason)
-            cli_fail(
-                "%s: column '%s' has no total, and %s; pick strata with --where '%s=%s', or keep "
-                "them apart with --region",
-                join->file->path, name, reason, name, parts[first].strata[join->column]);
+        refuse_unless_parts(join, parts + first, left);
         sum_parts(join, parts + first, left);
         most_summed = left > most_summed ? left : most_summed;
         parts[joined++] = parts[first];

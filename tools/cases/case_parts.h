@@ -13,8 +13,8 @@ struct case_part {
 
 /* Leaves one part per region, sorted, and returns how many. A stratum that is the total of the
  * others, by its name or by its counts, is taken in their place, and so is a range of ages that
- * holds others. The rest are summed. A suppressed count becomes `suppressed` only once the totals
- * are known. */
+ * holds others. The rest are summed if they are plainly parts of one count, and else refused. A
+ * suppressed count becomes `suppressed` only once the totals are known. */
 size_t case_parts_join(const struct case_file *file, struct case_part *parts, size_t count,
                        enum strata_rule rule, double suppressed);
 

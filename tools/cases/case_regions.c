@@ -242,6 +242,12 @@ static bool is_named_total(const struct case_layout *layout, const char *region)
 
 static void add_total(const struct case_file *file, struct case_regions *regions,
                       const char *name) {
+    /* Some call new cases the incidence, and asking for their sum says that these are such. */
+    const char *value = file->layout.columns.value;
+    if (value && is_rate_name(value) && !list_has("incidence", value))
+        cli_fail("%s: --total: by its name '%s' holds rates, which do not add up; name a column of "
+                 "counts with --value",
+                 file->path, value);
     struct case_part *parts = cli_allocate(regions->count, sizeof *parts);
     size_t count = 0;
     size_t place = 0;
@@ -261,13 +267,14 @@ static void add_total(const struct case_file *file, struct case_regions *regions
         }
     }
     struct series *items = case_parts_align(parts, count);
-    const size_t total = strata_find_total(items, count);
+    const size_t total = strata_find_total(items, count, TOTAL_SURELY);
+    const size_t suspect = strata_find_total(items, count, TOTAL_PERHAPS);
     for (size_t i = 0; i < count; i++)
         if (i == total)
             cli_note("left '%s' out of '%s': it is the sum of the others", parts[i].region, name);
         else if (!file->layout.publisher && !cli_given("only") &&
-                 list_has("US,USA,United States", parts[i].region))
-            cli_fail("%s: --total: '%s' may be one country or the sum of the other regions; list "
+                 (i == suspect || list_has("US,USA,United States", parts[i].region)))
+            cli_fail("%s: --total: '%s' may be one region or the sum of the other regions; list "
                      "those to add with --only",
                      file->path, parts[i].region);
     if (total < count)

@@ -14,15 +14,7 @@
 #define MEASURE_WORDS                                                                              \
     "case,cases,confirmed,probable,suspected,death,deaths,recovered,active,test,tests,tested,"     \
     "positive,negative,hospitalizations,hospitalisations,hospitalized,admissions,icu,rate,"        \
-    "percent,count,cumulative,new,flu,influenza,rsv,covid,ili,ari,dengue,measles,age,sex,race"
-
-bool is_age_column(const char *name) {
-    return has_word(name, "age,ages,agegroup,ageband,agegrp,alter,altersgruppe,edad");
-}
-
-static bool is_usual_stratum(const char *name) {
-    return is_age_column(name) || has_word(name, "sex,gender,sexe,sexo,geschlecht,race,ethnicity");
-}
+    "percent,count,cumulative,new,flu,influenza,rsv,covid,ili,ari,dengue,measles"
 
 /* COL=VALUE,COL=VALUE. A value may hold commas, so only a column's name starts the next. */
 static void ask_conditions(struct case_rows *rows, const char *where) {
@@ -53,7 +45,7 @@ static bool may_be_stratum(const struct table *table, size_t field) {
     const char *name = table->names[field];
     if (table_is_taken(table, field) || roles_is_row_index(name) || list_has("id", name))
         return false;
-    return is_usual_stratum(name) ||
+    return is_demographic_name(name) ||
            !(table_is_numeric(table, field) || table_holds_dates(table, field));
 }
 
@@ -236,9 +228,21 @@ static void refuse_repeat(const struct case_rows *rows, struct repeats repeats) 
 static void refuse_unless_stratum(const struct case_rows *rows, const struct column *column) {
     const struct labels *labels = column->labels;
     size_t measures = 0;
-    for (uint32_t id = 0; id < labels->count; id++)
-        measures += has_word(labels_text(labels, id), MEASURE_WORDS);
-    if (!is_usual_stratum(column->name) &&
+    size_t breakdowns = 0;
+    bool has_total = false;
+    for (uint32_t id = 0; id < labels->count; id++) {
+        const char *label = labels_text(labels, id);
+        measures += has_word(label, MEASURE_WORDS);
+        breakdowns += is_demographic_name(label) && !strpbrk(label, "0123456789");
+        has_total |= is_total_label(label);
+    }
+    if (breakdowns > 1 && 2 * breakdowns >= labels->count && !has_total &&
+        !is_demographic_name(column->name))
+        cli_fail("%s: column '%s' names breakdowns of the same cases (%s); pick one with --where "
+                 "'%s=%s'",
+                 rows->table->path, column->name, first_labels(labels), column->name,
+                 labels_text(labels, 0));
+    if (!is_demographic_name(column->name) &&
         (has_word(column->name, MEASURE_NAMES) || (measures > 1 && 2 * measures >= labels->count)))
         cli_fail("%s: column '%s' names different measures (%s); pick one with --where '%s=%s', or "
                  "give --strata if they add up",
@@ -260,7 +264,7 @@ void case_rows_split(struct case_rows *rows, bool must_differ) {
         if (splits[k]) {
             if (!rows->strata_given)
                 refuse_unless_stratum(rows, rows->candidates[k]);
-            expected |= is_usual_stratum(rows->candidates[k]->name);
+            expected |= is_demographic_name(rows->candidates[k]->name);
         }
     /* A few rows that differ in a remark are repeats, not strata. */
     if (repeats.count > 0 && !expected && 20 * repeats.count < groups->starts[groups->count])

@@ -38,6 +38,3 @@ void case_rows_group(struct case_rows *rows, bool rows_may_repeat);
 /* Where a region has several rows for a date, splits it by the fewest columns that tell them apart.
  * Fails if one of those names different measures or, with `must_differ`, if none does. */
 void case_rows_split(struct case_rows *rows, bool must_differ);
-
-/* Whether the column holds ages, by its name. */
-bool is_age_column(const char *name);

@@ -152,8 +152,8 @@ int main(int argc, char **argv) {
                     "column are alternatives",
                     .adds_up = true),
         OPTION_TEXT("strata", &columns.strata, "COLS",
-                    "Columns to sum over (default: labels, ages and sexes that tell the rows of a "
-                    "date apart)"),
+                    "Columns to sum over (default: ages, sexes, places and the like, and any "
+                    "column that has a total)"),
         OPTION_FLAG("wide", &columns.wide, "The file has a column for each region"),
         OPTION_FLAG("line-list", &columns.line_list, "Each row is a case, or with --value so many"),
         OPTION_CHOICE("per", &columns.per, periods,
