@@ -88,6 +88,78 @@ static void add_new_cases(const struct series *part, bool strict, double *sum) {
     }
 }
 
+/* Whether the part's rows stop at `row`, for good or until they have a lower total. */
+static bool stops_at(const struct series *part, size_t before, size_t row) {
+    if (part->values[row] != COUNT_ABSENT || !isfinite(part->values[before]))
+        return false;
+    while (row < part->length && !isfinite(part->values[row]))
+        row++;
+    return row == part->length || part->values[row] < part->values[before];
+}
+
+/* Whether the part's first total is at `row`. */
+static bool starts_at(const struct series *part, size_t row) {
+    if (!isfinite(part->values[row]))
+        return false;
+    while (row > 0 && !isfinite(part->values[row - 1]))
+        row--;
+    return row == 0;
+}
+
+/* How the sum changes between two rows: as the file has it, and under STRATA_TOTALS. */
+struct rise {
+    double plain, carried;
+    bool any, stops; /* a part has a total; a part stops */
+};
+
+static struct rise find_rise(const struct series *parts, size_t count, size_t before, size_t row) {
+    struct rise rise = {0};
+    for (const struct series *part = parts; part < parts + count; part++) {
+        const double total = part->values[row];
+        rise.any |= isfinite(total);
+        if (isfinite(total - part->values[before])) {
+            rise.plain += total - part->values[before];
+            rise.carried += total - part->values[before];
+        } else if (starts_at(part, row)) {
+            const struct series span = reported_span(*part);
+            rise.plain += total;
+            rise.carried += totals_start_under_way(&span) ? 0 : total;
+        } else if (stops_at(part, before, row)) {
+            rise.plain -= part->values[before];
+            rise.stops = true;
+        }
+    }
+    return rise;
+}
+
+size_t strata_settle_moves(struct series *parts, size_t count, size_t *first_row) {
+    size_t opening = parts->length;
+    for (size_t i = 0; i < count; i++) {
+        const size_t start = (size_t)(reported_span(parts[i]).values - parts[i].values);
+        opening = start < opening && isfinite(parts[i].values[start]) ? start : opening;
+    }
+    size_t moves = 0;
+    double usual = 0;
+    for (size_t before = opening, row = opening + 1, seen = 0; row < parts->length; row++) {
+        const struct rise rise = find_rise(parts, count, before, row);
+        if (!rise.any)
+            continue;
+        const bool moved = (rise.stops || rise.carried < 0) && rise.plain >= 0 &&
+                           fabs(rise.plain - usual) < fabs(rise.carried - usual);
+        for (size_t i = 0; i < count && moved; i++)
+            if (starts_at(&parts[i], row))
+                parts[i].values[opening] = 0;
+            else if (stops_at(&parts[i], before, row))
+                parts[i].values[row] = 0;
+        if (moved && moves++ == 0)
+            *first_row = row;
+        seen += seen < USUAL_ROWS;
+        usual += (fmax(moved ? rise.plain : rise.carried, 0) - usual) / (double)seen;
+        before = row;
+    }
+    return moves;
+}
+
 /* `opening` is the first row at which any part has a total. */
 static void add_totals(const struct series *part, size_t opening, double *sum) {
     const struct series span = reported_span(*part);

@@ -19,6 +19,12 @@ enum { FEWEST_CASES = 10, FEWEST_DATES = 3 };
 #define TOTAL_PERHAPS 0.05
 size_t strata_find_total(const struct series *parts, size_t count, double tolerance);
 
+/* Among running totals, finds the dates on which cases move between parts as the rows of one stop
+ * or start. There the plain sum of the rows does not fall, and rises by nearer to the usual than
+ * under STRATA_TOTALS. The part then gets a total of 0 for the time without rows, so that the sum
+ * counts its cases once. Returns the number of such dates, and the first in `first_row`. */
+size_t strata_settle_moves(struct series *parts, size_t count, size_t *first_row);
+
 enum strata_rule {
     /* The sum is missing where a part is. A part without a row adds nothing if it leaves out its
      * zeros, or if it begins or ends over LONGEST_DELAY rows from the others. */

@@ -139,6 +139,25 @@ strata() {
         BEGIN { print header } { for (k = 2; k <= NF; k++) print "2023-03-0" k - 1 "," $1 "," $k }' >input
 }
 
+@test "running totals of a stratum that stops or starts count each case once" {
+    moves() {
+        strata age,cumulative_cases "$@"
+        sed -i /,-$/d input
+        cleaned input
+    }
+    equal "$(moves 'adult 100 110 120 180 190' 'Unknown 50 50 50')" "10 10 10 10"
+    grep -q "moved between strata on 1 date, first for 'all' on 2023-03-04" notes
+    equal "$(moves 'adult 100 110 170 180 190' 'Unknown 50 50 - - 3')" "10 10 10 13"
+    equal "$(moves 'adult 100 110 120 130 140' 'Unknown 40 40' 'Missing - - 40 40 40')" "10 10 10 10"
+    equal "$(moves 'adult 900 910 620 630 640' 'old - - 300 300 300')" "10 10 10 10"
+    strata age,sex,cumulative_cases adult,{F,M}' 100 110 120 180' Unknown,{F,M}' 50 50 50'
+    equal "$(cleaned input)" "20 20 20"
+    # Nothing moves: a stratum is no longer reported, is late, or skips a date of many cases.
+    equal "$(moves 'adult 100 110 120 130 140' 'child 50 50 50')" "10 10 10 10"
+    equal "$(moves 'adult 100 110 120 130 140' 'child 5 5 5 5')" "10 10 10 10"
+    equal "$(moves 'adult 100 110 120 180 190' 'child 50 50 50 - 50')" "10 10 60 10"
+}
+
 @test "whole numbers that are named as rates are not summed" {
     for name in rate_per_100k percent_positive CasesPerMillion %pos; do
         strata "age,$name" '0-17 30 10 20' '18+ 5 4 6'
@@ -161,6 +180,9 @@ strata() {
     strata age,cases 'Razem 930 460 1240' '0-14 600 300 800' '15+ 300 150 400'
     refuses 1 "'Razem' is nearly the sum of the others" covid-clean input
     refuses 1 "list those to add with --only" covid-clean --region age --total T input
+    strata hospital,cumulative_cases 'A 903 953 1003' 'B 600 630 660' 'C 300 320 340'
+    refuses 1 "'A' is nearly the sum of the others" covid-clean input
+    equal "$(cleaned --strata hospital input)" "100 100"
     strata sexo,cases 'Mujeres 503 301 702' 'Hombres 500 302 699' 'Otro 2 1 2'
     equal "$(cleaned input)" "1005 604 1403"
     strata age,cases '0-17 300 150 400' '18-64 903 453 1203' '65+ 600 300 800'

@@ -1,5 +1,7 @@
 #include "case_parts.h"
 
+#include "schema/time_axis.h"
+
 #include <stdlib.h>
 
 enum { OLDEST = 1000 }; /* stands for the open end of a range */
@@ -24,8 +26,10 @@ struct join {
     struct range {
         double low, high; /* of ages; NaN for any other label, and infinite for a total */
         enum label_kind kind;
-    } * *ranges;           /* per column and label */
-    bool holds_parts;      /* the column splits a whole */
+    } * *ranges;      /* per column and label */
+    bool holds_parts; /* the column splits a whole */
+    size_t moves;     /* of cases between running totals */
+    char *first_move;
     const char *container; /* a label that stood for others */
 };
 
@@ -144,7 +148,9 @@ static struct range *find_ranges(struct join *join, struct case_part *parts, siz
         size = count_siblings(parts + first, count - first, join);
         struct series *items = case_parts_align(parts + first, size);
         const size_t suspect = strata_find_total(items, size, TOTAL_PERHAPS);
-        const size_t total = suspect < size ? strata_find_total(items, size, TOTAL_SURELY) : size;
+        /* Running totals keep their proportions, so one may stay near two others by chance. */
+        const double tolerance = join->rule == STRATA_TOTALS && size < 4 ? 0 : TOTAL_SURELY;
+        const size_t total = suspect < size ? strata_find_total(items, size, tolerance) : size;
         for (size_t i = 0; i < size && size > 1; i++) {
             const uint32_t id = label_id(join, parts + first + i);
             const double cases = strata_cases(items + i);
@@ -234,7 +240,15 @@ static void sum_parts(struct join *join, struct case_part *parts, size_t count) 
     if (count < 2)
         return;
     struct series *items = case_parts_align(parts, count);
+    size_t row = 0;
+    const size_t moves = join->rule == STRATA_TOTALS ? strata_settle_moves(items, count, &row) : 0;
+    if (moves > 0 && !join->first_move)
+        join->first_move =
+            cli_format("'%s' on %s", parts->region, time_text(series_time(items, row), true));
+    join->moves += moves;
     cli_check(strata_sum(items, count, join->rule, &parts->counts));
+    if (join->rule == STRATA_TOTALS) /* so that the next column sees where the rows stop */
+        clean_replace(&parts->counts, NAN, COUNT_ABSENT);
     for (size_t i = 0; i < count; i++)
         free(items[i].values);
     free(items);
@@ -346,6 +360,11 @@ size_t case_parts_join(const struct case_file *file, struct case_part *parts, si
         join.column = join.compared - (columns > 0);
         count = join_column(&join, parts, count);
     } while (join.compared-- > 1);
+    if (join.moves > 0)
+        cli_note("took the cases of a stratum that stops or starts as moved between strata on %zu "
+                 "date%s, first for %s",
+                 join.moves, plural(join.moves), join.first_move);
+    free(join.first_move);
     for (size_t k = 0; k < columns; k++)
         free(join.ranges[k]);
     free(join.ranges);
