@@ -133,6 +133,93 @@ csv() {
     equal "$(cleaned --incident --where 'what=flu, A=1,age=0-4' --where age=10+ input)" 5
 }
 
+# strata HEADER 'LABEL A B C'...: three days of counts for each label.
+strata() {
+    printf '%s\n' "${@:2}" | awk -v header="date,$1" '
+        BEGIN { print header } { for (k = 2; k <= NF; k++) print "2023-03-0" k - 1 "," $1 "," $k }' >input
+}
+
+@test "running totals of a stratum that stops or starts count each case once" {
+    moves() {
+        strata age,cumulative_cases "$@"
+        sed -i /,-$/d input
+        cleaned input
+    }
+    equal "$(moves 'adult 100 110 120 180 190' 'Unknown 50 50 50')" "10 10 10 10"
+    grep -q "moved between strata on 1 date, first for 'all' on 2023-03-04" notes
+    equal "$(moves 'adult 100 110 170 180 190' 'Unknown 50 50 - - 3')" "10 10 10 13"
+    equal "$(moves 'adult 100 110 120 130 140' 'Unknown 40 40' 'Missing - - 40 40 40')" "10 10 10 10"
+    equal "$(moves 'adult 900 910 620 630 640' 'old - - 300 300 300')" "10 10 10 10"
+    strata age,sex,cumulative_cases adult,{F,M}' 100 110 120 180' Unknown,{F,M}' 50 50 50'
+    equal "$(cleaned input)" "20 20 20"
+    # Nothing moves: a stratum is no longer reported, is late, or skips a date of many cases.
+    equal "$(moves 'adult 100 110 120 130 140' 'child 50 50 50')" "10 10 10 10"
+    equal "$(moves 'adult 100 110 120 130 140' 'child 5 5 5 5')" "10 10 10 10"
+    equal "$(moves 'adult 100 110 120 180 190' 'child 50 50 50 - 50')" "10 10 60 10"
+}
+
+@test "whole numbers that are named as rates are not summed" {
+    for name in rate_per_100k percent_positive CasesPerMillion %pos; do
+        strata "age,$name" '0-17 30 10 20' '18+ 5 4 6'
+        refuses 1 "rates do not add up; pick strata with --where 'age=" covid-clean --value $name input
+        equal "$(cleaned --value $name --where age=18+ input)" "5 4 6"
+        refuses 1 "holds rates" covid-clean --value $name --region age --total T input
+    done
+    strata age,rate '0-17 30 10 20' '18+ 5 4 6' 'All 9 5 8'
+    equal "$(cleaned --value rate input)" "9 5 8"
+    strata age,cases_per_day '0-17 30 10 20' '18+ 5 4 6'
+    equal "$(cleaned --value cases_per_day input)" "35 14 26"
+}
+
+@test "a total of any name may be 1% off, is refused up to 5%, and is never one of two halves" {
+    strata age,cases 'Razem 903 453 1203' '0-14 600 300 800' '15+ 300 150 400'
+    equal "$(cleaned input)" "903 453 1203"
+    equal "$(covid-clean --region age --total T input | where region T | cells cases)" "900 450 1200"
+    strata age,cases 'Razem 903 453 1203' '0-14 50 30 80' '15+ 850 420 1120'
+    equal "$(cleaned input)" "903 453 1203"
+    strata age,cases 'Razem 930 460 1240' '0-14 600 300 800' '15+ 300 150 400'
+    refuses 1 "'Razem' is nearly the sum of the others" covid-clean input
+    refuses 1 "list those to add with --only" covid-clean --region age --total T input
+    strata hospital,cumulative_cases 'A 903 953 1003' 'B 600 630 660' 'C 300 320 340'
+    refuses 1 "'A' is nearly the sum of the others" covid-clean input
+    equal "$(cleaned --strata hospital input)" "100 100"
+    strata sexo,cases 'Mujeres 503 301 702' 'Hombres 500 302 699' 'Otro 2 1 2'
+    equal "$(cleaned input)" "1005 604 1403"
+    strata age,cases '0-17 300 150 400' '18-64 903 453 1203' '65+ 600 300 800'
+    equal "$(cleaned input)" "1803 903 2403"
+    strata age,cases '0-99 903 453 1203' '0-64 300 150 400' '65+ 600 300 800'
+    equal "$(cleaned input)" "903 453 1203"
+}
+
+@test "only a column that plainly splits one count is summed unasked" {
+    strata status,cases 'provisional 30 10 20' 'final 33 12 21'
+    refuses 1 "--where 'status=final'" covid-clean input
+    equal "$(cleaned --where status=final input)" "33 12 21"
+    strata Krankheit,cases 'Masern 3 1 2' 'Keuchhusten 30 10 20'
+    refuses 1 "nothing says that 'Keuchhusten' and 'Masern' are parts of one count" covid-clean input
+    equal "$(cleaned --strata Krankheit input)" "33 11 22"
+    csv region,Krankheit,2023-03-01 A,Masern,3 A,Mumps,4
+    refuses 1 "--where 'Krankheit=Masern'" covid-clean --incident input
+    strata hospital,cases 'North 3 1 2' 'South 30 10 20'
+    equal "$(cleaned input)" "33 11 22"
+    strata school,cases '1-2 3 1 2' '1-3 30 10 20'
+    equal "$(cleaned input)" "33 11 22"
+    strata prname,cases 'Ontario 30 10 20' 'Quebec 60 25 40' 'Canada 90 36 60'
+    equal "$(cleaned input)" "90 36 60"
+}
+
+@test "stacked breakdowns of the same cases are not added" {
+    rows=('Age,0-17 30 10 20' 'Age,18+ 60 20 40' 'Gender,Male 33 14 25' 'Gender,Female 57 16 35')
+    strata category,group,cases "${rows[@]}"
+    refuses 1 "breakdowns of the same cases ('Age', 'Gender'); pick one with --where 'category=Age'" covid-clean input
+    equal "$(cleaned --where category=Age input)" "90 30 60"
+    equal "$(cleaned --where category=Gender input)" "90 30 60"
+    strata category,group,cases "${rows[@]}" 'Total,Total 90 30 60'
+    equal "$(cleaned input)" "90 30 60"
+    strata age_or_sex,cases "${rows[@]#*,}"
+    refuses 1 "and 'Female' may hold the same cases" covid-clean input
+}
+
 @test "wide files: a second date is no region, and a blank province gives way to the country" {
     equal "$(covid-clean --wide --cumulative --total T "$COUNTS/wide-second-date.csv" |
         where region T | cells cases)" "30 30"
@@ -156,6 +243,29 @@ csv() {
     sed 1s/.*/region,date,cases/ "$COUNTS/sunday-weeks.csv" | covid-clean --week-start | cmp - saturdays.tsv
     diff <(covid-clean "$COUNTS/proportions.tsv" | column cases) \
         <(column cases "$COUNTS/proportions.tsv" | sed 's/0$//')
+}
+
+@test "weeks in a column that is named as their start are dated by their last day" {
+    for name in week_start WeekStartDate 'Week commencing' calendar_start_date; do
+        csv "$name,new_cases" 2024-01-08,5 2024-01-15,3
+        equal "$(covid-clean input 2>notes | cells date)" "2024-01-14 2024-01-21"
+        grep -q "2024-01-08 became 2024-01-14" notes
+    done
+    equal "$(covid-clean --week-start input | cells date)" "2024-01-14 2024-01-21"
+    csv week_start,new_cases 2024-W02,5 2024-W03,3
+    equal "$(covid-clean input | cells date)" "2024-01-14 2024-01-21"
+    csv start_date,new_cases 2024-01-08,5 2024-01-09,3
+    equal "$(covid-clean input | cells date)" "2024-01-08 2024-01-09"
+    csv illness_start,sex 2024-01-08,F 2024-01-16,M
+    equal "$(covid-clean --line-list --per week input | cells date)" "2024-01-14 2024-01-21"
+}
+
+@test "--time, which the reader's errors name, picks the column of dates" {
+    csv start_date,end_date,new_cases 2024-01-07,2024-01-13,5 2024-01-14,2024-01-20,3
+    refuses 1 "name the time with --time" covid-clean input
+    for name in start_date end_date; do
+        equal "$(covid-clean --time $name input | cells date)" "2024-01-13 2024-01-20"
+    done
 }
 
 @test "the layouts of ILINet, the NHSN and COVIDcast" {
