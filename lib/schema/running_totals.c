@@ -1,7 +1,7 @@
 #include "schema/running_totals.h"
 
 #include "cases/clean.h"
-#include "cases/words.h"
+#include "schema/words.h"
 
 static bool has(const struct table *table, const char *name) {
     return table_find(table, name) != NO_FIELD;

@@ -1,7 +1,7 @@
 /* The layouts in which case counts are published, known by their column names. */
 #pragma once
 
-#include "cases/words.h"
+#include "schema/words.h"
 #include "table/table.h"
 
 enum count_kind { COUNTS_UNKNOWN, COUNTS_NEW, COUNTS_CUMULATIVE };

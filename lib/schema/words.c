@@ -1,4 +1,4 @@
-#include "cases/words.h"
+#include "schema/words.h"
 
 #include "cli/list.h"
 
