@@ -5,7 +5,8 @@ times = ARG1
 load ARG5
 stats ARG4 using (found = known("estimate"), estimate = found ? when("estimate") : 0) nooutput
 stats ARG1 using (when("time")) nooutput
-set xrange [STATS_min:STATS_max > STATS_min ? STATS_max : STATS_min + 1]
+# A single time has its one cut a step later, and a step of dates is a day.
+set xrange [STATS_min:STATS_max > STATS_min ? STATS_max : STATS_min + (dated ? 86400 : 1)]
 if (found) { set arrow from estimate, graph 0 to estimate, graph 1 nohead dashtype 2 linecolor "black" linewidth 1 }
 set lmargin 9
 set rmargin 6

@@ -193,6 +193,17 @@ END
     tsv 'source target time' {'a b','b c','c a'}' 1600000000' >links
     phasepipe onset INPUT=links
     grep -q 'seen at one time only, 2020-09-13 12:26:40 .*no growth to follow' out/onset/finding.txt
+    tsv 'source target date' {'a b','b c','c a'}' 2020-01-01' >dated
+    phasepipe onset INPUT=dated
+    grep -q '^The method does not apply: .* one time only, 2020-01-01,' out/onset/finding.txt
+}
+
+# bats test_tags=slow
+@test "onset: a network connects between the peak of its second cluster and the growth of its largest" {
+    tsv 'source target time' 'a b 1' 'b c 1' 'd e 1' 'a c 2' 'c d 4' 'a e 4' 'b d 4' 'b e 4' 'a f 4' 'f c 5' >links
+    phasepipe onset INPUT=links
+    grep -q 'connects between 1, when its second-largest cluster peaks, and 4, when the largest has 6 nodes' \
+        out/onset/finding.txt
 }
 
 # bats test_tags=slow
