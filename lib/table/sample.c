@@ -146,6 +146,10 @@ struct sample sample_take(struct byte_source *source, bool edge_list) {
     struct sample sample = {.first_line = 1, .edge_list = edge_list};
     while (!has_lines(&sample.text, FEWEST_LINES) && source_take(source, &sample.text))
         drop_preamble(&sample);
+    if (edge_list && sample.text.size > 0) {
+        buffer_append(&sample.head, sample.preamble.bytes, sample.preamble.size);
+        buffer_append(&sample.head, sample.text.bytes, sample.text.size);
+    }
     buffer_append(&sample.preamble, "", 1);
     const bool weighted =
         edge_list && sample.text.size > 0 &&
@@ -163,6 +167,8 @@ struct sample sample_take(struct byte_source *source, bool edge_list) {
 void sample_free(struct sample *sample) {
     free(sample->text.bytes);
     free(sample->preamble.bytes);
+    free(sample->head.bytes);
+    sample_drop_names(sample);
     free(sample->rows);
     free(sample->cells);
     free(sample->strings.bytes);
@@ -256,4 +262,55 @@ bool sample_is_like_data(const struct sample *sample, size_t row) {
         }
     }
     return !rising && !codes;
+}
+
+void sample_drop_names(struct sample *sample) {
+    list_free(&sample->names);
+    sample->names = (struct list){0};
+}
+
+/* The cells of a comment, if it has a name for each column; else none. */
+static struct list split_names(const char *line, size_t length, char separator, size_t width) {
+    const size_t mark = strspn(line, "#% ");
+    struct buffer text = {0};
+    buffer_append(&text, line + mark, length - mark);
+    struct split split = {0};
+    split_text(&split, &text, separator);
+    struct list names = {0, cli_allocate(width, sizeof(char *))};
+    bool good =
+        (*line == '#' || *line == '%') && split.row_count == 1 && split.rows[1].cell == width;
+    for (; names.count < width && good; names.count++) {
+        const struct cell cell = split_trim(split.bytes, split.cells[names.count]);
+        char *name = cli_format("%.*s", (int)cell.size, split.bytes + cell.start);
+        names.items[names.count] = name;
+        good = name[strspn(name, "-=")] && !is_value(name) && name[cell.size - 1] != ':';
+    }
+    split_free(&split);
+    free(text.bytes);
+    if (!good)
+        list_free(&names);
+    return good ? names : (struct list){0};
+}
+
+bool sample_take_names(struct sample *sample, size_t row, char separator) {
+    const char *line =
+        row > 0 ? sample->text.bytes + sample->rows[row - 1].start : sample->preamble.bytes;
+    const char *end =
+        row > 0 ? sample->text.bytes + sample->rows[row - 1].end : line + strlen(line);
+    bool tight = false; /* the names so far have no space after their mark */
+    for (size_t length; line < end; line += length) {
+        length = split_line_length(line, (size_t)(end - line));
+        if (strspn(line, "#%-= \t\r\n") >= length)
+            continue;
+        struct list names = split_names(line, length, separator, sample->width);
+        /* A second line of that kind holds units, as in the files of NOAA's buoys. */
+        if (tight && names.count > 0 && line[1] != ' ') {
+            list_free(&names);
+            continue;
+        }
+        sample_drop_names(sample);
+        sample->names = names;
+        tight = names.count > 0 && line[1] != ' ';
+    }
+    return sample->names.count > 0;
 }

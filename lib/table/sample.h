@@ -1,6 +1,7 @@
 /* The first rows of a table, and the separator and header that they show. */
 #pragma once
 
+#include "cli/list.h"
 #include "cli/memory.h"
 
 #include <stdint.h>
@@ -23,6 +24,8 @@ struct sample_row {
 struct sample {
     struct buffer text;     /* as read, without a byte-order mark and leading comments */
     struct buffer preamble; /* those comments, as a string */
+    struct buffer head;     /* of an edge list: the comments and the text, with nothing blanked */
+    struct list names;      /* of the columns, if a comment gives them */
     size_t first_line;      /* of `text` in the file */
     bool edge_list;
     bool has_attributes; /* networkx's {...} ended a line */
@@ -55,3 +58,8 @@ size_t sample_first_row(const struct sample *sample);
 
 /* Whether a row is like those below it, and so is no header. */
 bool sample_is_like_data(const struct sample *sample, size_t row);
+
+/* Fills in `names` from the comment just above this row, if it splits at the separator into a name
+ * for each column, and no number. Returns whether so. */
+bool sample_take_names(struct sample *sample, size_t row, char separator);
+void sample_drop_names(struct sample *sample);

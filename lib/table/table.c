@@ -53,6 +53,7 @@ void table_start(struct table *table, size_t row, bool header) {
     size_t titles = 0;
     for (size_t above = 0; above < row; above++)
         titles += sample->edge_list || !sample->rows[above].comment;
+    titles -= titles > 0 && sample->edge_list && sample->names.count > 0;
     if (titles > 0)
         cli_note("%s: skipped %zu row%s of titles above line %zu", table->path, titles,
                  plural(titles), first->line);
@@ -62,8 +63,9 @@ void table_start(struct table *table, size_t row, bool header) {
     table->names = cli_allocate(table->width, sizeof *table->names);
     reader->column_of_field = cli_allocate(table->width, sizeof *reader->column_of_field);
     for (size_t field = 0; field < table->width; field++) {
-        table->names[field] =
-            header ? sample_cell(sample, row, field - shift) : cli_format("%zu", field + 1);
+        table->names[field] = header ? sample_cell(sample, row, field - shift)
+                              : field < sample->names.count ? sample->names.items[field]
+                                                            : cli_format("%zu", field + 1);
     }
     if (sample->has_weights && !header && table->width > 2)
         table->names[table->width - 1] = "weight";
@@ -79,8 +81,13 @@ struct table *table_open(const char *path) {
     struct table *table = table_open_sample(path, false);
     const size_t row = sample_first_row(&table->sample);
     const bool told = cli_is_input(path) && (cli_given("header") || cli_given("no-header"));
-    table_start(table, row, !told || cli_given("header"));
-    if (!told && sample_is_like_data(&table->sample, row))
+    struct sample *sample = &table->sample;
+    const bool is_data = !told && row < sample->row_count && sample_is_like_data(sample, row);
+    const bool commented = is_data && sample_take_names(sample, row, sample->separator);
+    table_start(table, row, told ? cli_given("header") : !commented);
+    if (commented)
+        cli_note("%s: took the columns' names from a comment", table->path);
+    else if (is_data)
         table_fail_header(table,
                           "the first row looks like data; add a header that names the columns%s",
                           cli_is_input(path) ? ", or give --no-header or --header" : "");
@@ -147,7 +154,10 @@ size_t table_find(const struct table *table, const char *name) {
             table_fail_header(table, "two columns are called '%s'", name);
         found = field;
     }
-    return found;
+    /* Names from a comment leave the columns their numbers. */
+    char *end;
+    const size_t number = strtoul(name, &end, 10);
+    return !*end && number > 0 && number <= table->sample.names.count ? number - 1 : found;
 }
 
 char *table_first_of(const struct table *table, const char *names) {

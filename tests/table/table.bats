@@ -46,6 +46,13 @@ ROWS='New York,2020-03-12,12\nNew York,2020-03-13,1.5\n'
     reads "region,date,cases\n${ROWS/\\n/\\nregion,date,cases\\n}"
 }
 
+@test "a comment that names the columns is the header of a table that has no other" {
+    reads "# made by hand\n# region, date, cases\n$ROWS"
+    reads '#region date cases\n#name day count\n"New York" 2020-03-12 12\n"New York" 2020-03-13 1.5\n'
+    rejects '# time, cases\n# made by hand\n1,2\n2,3\n' "the first row looks like data"
+    rejects '# seed 7\n1 2\n2 3\n' "the first row looks like data"
+}
+
 @test "case and order of names, extra columns, row order and number spelling make no difference" {
     reads 'CASES,note,Date,Region\n15e-1,,2020-03-13,New York\n12.0,"5"" d",2020-03-12,New York\n'
     reads "Region,DATE,c_a ses\n$ROWS"
