@@ -1,12 +1,15 @@
 #include "schema/edge_layout.h"
 
 #include "cli/list.h"
+#include "schema/edge_formats.h"
 #include "schema/roles.h"
 #include "table/number.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <strings.h>
+
+#define NO_NODE_NAMES TIME_NAMES ",t,timestamp,weight"
 
 /* So many columns are compared for the labels that they share. */
 enum { MOST_COMPARED = 6 };
@@ -40,11 +43,6 @@ static bool row_has(const struct sample *sample, size_t row, const char *text) {
         if (strcasecmp(sample_cell(sample, row, field), text) == 0)
             return true;
     return false;
-}
-
-static bool is_word(const char *cell) {
-    double value;
-    return number_parse_spelt(cell, strlen(cell), 0, &value) == NUMBER_INVALID;
 }
 
 /* Whether one of the row's first two cells is a word that is a node of a later row, not its copy.
@@ -139,82 +137,33 @@ static size_t skip_titles(const struct sample *sample, const struct edge_columns
     return row < sample->row_count && is_header(sample, row, columns) ? row : first;
 }
 
-/* A block of numbers that is square with a diagonal of zeros or with its rows named as its columns
- * are; or that holds only 0 and 1; or that has many zeros and a name before each row. */
-static bool is_matrix(const struct sample *sample, size_t first, bool names_last) {
-    const size_t top =
-        first + (sample_numbers(sample, first) < 2 || !*sample_cell(sample, first, 0));
-    const size_t left = !names_last && (is_word(sample_cell(sample, top, 0)) || top > first);
-    const size_t end = sample->width - names_last;
-    const size_t rows = sample->row_count > top ? sample->row_count - top : 0;
-    size_t cells = 0;
-    size_t zeros = 0;
-    size_t ones = 0;
-    bool hollow = true;
-    bool mirrored = left || names_last;
-    struct labels names = {0};
-    for (size_t i = 0; i < rows; i++) {
-        const char *name = sample_cell(sample, top + i, names_last ? end : 0);
-        labels_add(&names, name, is_word(name) ? strlen(name) : 0);
-        mirrored &=
-            strcmp(name, sample_cell(sample, first,
-                                     i + (left && !sample_lacks_index_name(sample, first)))) == 0;
-        for (size_t field = left; field < end; field++) {
-            const char *cell = sample_cell(sample, top + i, field);
-            double value;
-            cells += number_parse_spelt(cell, strlen(cell), 0, &value) != NUMBER_INVALID;
-            zeros += !(value > 0 || value < 0);
-            ones += value == 1;
-            hollow &= field != i + left || value == 0;
-        }
-    }
-    const bool named = names.count == rows && !names_last;
-    labels_free(&names);
-    const size_t width = end - left;
-    if (rows < 2 || width < 2 || cells < rows * width)
-        return false;
-    return (rows >= 3 && width >= rows && hollow) || (width >= rows && mirrored) ||
-           (width >= 3 && rows >= 3 && zeros + ones == cells) ||
-           (named && width >= 3 && 4 * zeros >= cells);
+/* The pair of usual names that stand side by side, as they do not in "from A to B". */
+static size_t usual_pair_among(const struct list *names) {
+    for (size_t pair = 0; pair < USUAL_COUNT; pair++)
+        for (size_t i = 1; i < names->count; i++)
+            for (size_t flip = 0; flip < 2; flip++)
+                if (strcasecmp(names->items[i - 1], usual_names[pair][flip]) == 0 &&
+                    strcasecmp(names->items[i], usual_names[pair][!flip]) == 0)
+                    return pair;
+    return USUAL_COUNT;
 }
 
-static void refuse_other_formats(const struct table *table, size_t row) {
-    static const char *const starts[][2] = {{"*vertices", "a Pajek file"},
-                                            {"*network", "a Pajek file"},
-                                            {"<?xml", "XML"},
-                                            {"<graphml", "GraphML"},
-                                            {"<gexf", "GEXF"},
-                                            {"graph[", "GML"},
-                                            {"creator\"", "GML"},
-                                            {"{", "JSON"},
-                                            {"[{", "JSON"},
-                                            {"digraph", "DOT"},
-                                            {"graph{", "DOT"},
-                                            {"graphg{", "DOT"},
-                                            {"strictgraph", "DOT"},
-                                            {"strictdigraph", "DOT"},
-                                            {"dln=", "a UCINET file"},
-                                            {"nodedef>", "GDF"},
-                                            {"leda.graph", "a LEDA file"}};
-    const struct sample *sample = &table->sample;
-    char start[16] = {0}; /* without spaces */
-    for (size_t i = 0, size = 0; i < sample->text.size && size + 1 < sizeof start; i++)
-        if (!isspace((unsigned char)sample->text.bytes[i]))
-            start[size++] = sample->text.bytes[i];
-    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
-        if (strncasecmp(start, starts[i][0], strlen(starts[i][0])) == 0)
-            cli_fail("%s: this looks like %s, not an edge list; see graph-import", table->path,
-                     starts[i][1]);
-    if (strcasestr(sample->preamble.bytes, "%%MatrixMarket matrix array"))
-        cli_fail("%s: this is a whole matrix, not an edge list; see graph-import", table->path);
-    if (usual_pair(sample, row) != USUAL_COUNT)
+/* Any sentence splits at spaces, so such a comment must also have a name that means something. */
+static void take_comment_names(struct sample *sample, size_t row,
+                               const struct edge_columns *columns) {
+    if (sample->separator != ' ' && sample_take_names(sample, row, sample->separator))
         return;
-    const bool names_last =
-        row + 1 < sample->row_count && is_word(sample_cell(sample, row + 1, sample->width - 1));
-    if (is_matrix(sample, row, names_last))
-        cli_fail("%s: this looks like an adjacency matrix; %suse graph-import --format matrix, or "
-                 "give --header or --no-header if it is an edge list",
-                 table->path, names_last ? "move its names to the first column and " : "");
+    if (!sample_take_names(sample, row, ' '))
+        return;
+    char **names = sample->names.items;
+    bool known = usual_pair_among(&sample->names) < USUAL_COUNT;
+    for (size_t field = 0; field < sample->width; field++)
+        known |= list_has(columns->source, names[field]) || list_has(columns->time, names[field]) ||
+                 (field >= 2 && list_has(NO_NODE_NAMES, names[field]) &&
+                  !list_has(NO_NODE_NAMES ",graph", names[0]) &&
+                  !list_has(NO_NODE_NAMES ",graph", names[1]));
+    if (!known)
+        sample_drop_names(sample);
 }
 
 static size_t find_field(const struct table *table, const char *name, const char *option) {
@@ -231,7 +180,7 @@ static size_t next_free(const struct table *table, const struct edge_columns *co
         const char *name = table->names[field];
         if (field != other && !roles_is_row_index(name) &&
             !list_has(columns->by ? columns->by : "graph", name) &&
-            !list_has(columns->time, name) && !list_has(TIME_NAMES ",t,timestamp,weight", name) &&
+            !list_has(columns->time, name) && !list_has(NO_NODE_NAMES, name) &&
             (table_is_numeric(table, field) || !table_holds_dates(table, field)))
             return field;
     }
@@ -245,6 +194,66 @@ static size_t count_shared(const struct labels *one, const struct labels *other,
         shared += labels_size(one, id) > 0 && labels_find(other, labels_text(one, id)) != NO_LABEL;
     *share = (double)shared / (double)(one->count + other->count - shared);
     return shared;
+}
+
+static struct labels peek_labels(const struct table *table, size_t field) {
+    struct labels labels = {0};
+    for (size_t row = 0; row < table_peek_rows(table); row++)
+        labels_add(&labels, table_peek(table, row, field), strlen(table_peek(table, row, field)));
+    return labels;
+}
+
+/* Whether `other` is `name` with the second word of a pair replaced by the first. */
+static bool replaces(const char *name, const char *other, const char *const pair[2]) {
+    for (const char *at = name; (at = strcasestr(at, pair[1])); at++) {
+        const size_t before = (size_t)(at - name);
+        if (strncasecmp(name, other, before) == 0 &&
+            strncasecmp(other + before, pair[0], strlen(pair[0])) == 0 &&
+            strcasecmp(at + strlen(pair[1]), other + before + strlen(pair[0])) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Swaps two columns of nodes whose names say so, as to_node and from_node do. Such names cannot
+ * choose the columns, because from_year and to_year are no nodes. */
+static void put_source_first(const struct table *table, size_t *source, size_t *target) {
+    static const char *const more[][2] = {{"start", "end"}, {"pre", "post"}};
+    const size_t first = *source;
+    for (size_t k = 0; k < USUAL_COUNT + sizeof more / sizeof *more && *source == first; k++)
+        if (replaces(table->names[first], table->names[*target],
+                     k < USUAL_COUNT ? usual_names[k] : more[k - USUAL_COUNT])) {
+            *source = *target;
+            *target = first;
+        }
+}
+
+/* A column `source` may say where each row came from. It is in doubt if its words are never
+ * targets, and an earlier column than the targets has a claim: by its place, by sharing their
+ * labels, or by having more names. */
+static void refuse_provenance(const struct edge_layout *layout,
+                              const struct edge_columns *columns) {
+    const struct table *table = layout->table;
+    for (size_t rival = next_free(table, columns, 0, layout->source);
+         rival < layout->target && !table_is_numeric(table, layout->source);
+         rival = next_free(table, columns, rival + 1, layout->source)) {
+        struct labels sources = peek_labels(table, layout->source);
+        struct labels targets = peek_labels(table, layout->target);
+        struct labels rivals = peek_labels(table, rival);
+        double share;
+        if (!list_has("id", table->names[rival]) && count_shared(&sources, &targets, &share) == 0 &&
+            (layout->source > layout->target || count_shared(&rivals, &targets, &share) > 0 ||
+             (rival > layout->source && rivals.count > sources.count &&
+              !table_is_numeric(table, rival))))
+            table_fail_header(table,
+                              "'%s' could hold nodes or say where each row came from; give "
+                              "--source %s or --source %s",
+                              table->names[layout->source], table->names[rival],
+                              table->names[layout->source]);
+        labels_free(&sources);
+        labels_free(&targets);
+        labels_free(&rivals);
+    }
 }
 
 /* Whether the column counts the rows, or is a rising time in seconds since 1970. */
@@ -268,6 +277,33 @@ static bool has_split_names(const struct table *table, const struct labels *labe
             (labels[0].count < table_peek_rows(table) && labels[0].count == labels[1].count));
 }
 
+/* Whether two names differ only as the two of a pair do, such as ccode1 and ccode2. */
+static bool are_twins(const char *first, const char *second) {
+    static const char *const marks[][2] = {{"0", "1"}, {"1", "2"}, {"_a", "_b"}, {" a", " b"}};
+    bool twins = false;
+    for (size_t k = 0; k < sizeof marks / sizeof *marks; k++)
+        twins |= replaces(second, first, marks[k]);
+    for (size_t k = 0; k < USUAL_COUNT; k++)
+        twins |= replaces(second, first, usual_names[k]);
+    return twins;
+}
+
+/* The second column is no partner of the first if it has a twin, with which it shares labels. */
+static void refuse_twins(const struct table *table, const size_t *fields,
+                         const struct labels *labels, size_t count) {
+    const char *name = table->names[fields[1]];
+    for (size_t k = 2; k < count && name[0] && name[1]; k++) {
+        const char *other = table->names[fields[k]];
+        double share;
+        if (are_twins(name, other) && count_shared(&labels[1], &labels[k], &share) > 0 &&
+            !are_twins(table->names[fields[0]], name))
+            table_fail_header(table,
+                              "columns '%s' and '%s' are named as a pair, and the first two are "
+                              "not; say which are the nodes, as with --source %s --target %s",
+                              name, other, name, other);
+    }
+}
+
 /* The first two columns are the nodes, unless two others plainly share their labels and these do
  * not. Then the file has two readings. */
 static void refuse_other_nodes(const struct table *table, const struct edge_columns *columns,
@@ -281,9 +317,8 @@ static void refuse_other_nodes(const struct table *table, const struct edge_colu
     if (count < 3)
         return;
     for (size_t k = 0; k < count; k++)
-        for (size_t row = 0; row < table_peek_rows(table); row++)
-            labels_add(&labels[k], table_peek(table, row, fields[k]),
-                       strlen(table_peek(table, row, fields[k])));
+        labels[k] = peek_labels(table, fields[k]);
+    refuse_twins(table, fields, labels, count);
     double best;
     const bool apart = count_shared(&labels[0], &labels[1], &best) == 0;
     const bool suspect = is_counter_or_clock(table, fields[0], fields[1]);
@@ -306,13 +341,15 @@ static void refuse_other_nodes(const struct table *table, const struct edge_colu
                 pair[1] = second;
             }
         }
-    if (pair[1] > 1)
+    if (pair[1] > 1) {
+        put_source_first(table, &fields[pair[0]], &fields[pair[1]]);
         table_fail_header(
             table,
             "columns '%s' and '%s' share their labels, as nodes do, and the first two "
             "hardly do; say which are the nodes, as with --source %s --target %s",
             table->names[fields[pair[0]]], table->names[fields[pair[1]]],
             table->names[fields[pair[0]]], table->names[fields[pair[1]]]);
+    }
     if (apart && has_split_names(table, labels, fields[2]))
         table_fail_header(table, "the nodes' names seem to hold spaces; separate the columns with "
                                  "tabs, or say which are the nodes with --source and --target");
@@ -343,13 +380,18 @@ struct edge_layout edge_layout_open(const char *path, const struct edge_columns 
     const size_t row = columns->no_header ? 0 : skip_titles(sample, columns);
     const bool header =
         row < sample->row_count && !columns->no_header && is_header(sample, row, columns);
-    if (!columns->header && !columns->no_header && !columns->source && row < sample->row_count)
-        refuse_other_formats(table, row);
+    if (!header && !columns->no_header)
+        take_comment_names(&table->sample, row, columns);
+    const size_t pair = header ? usual_pair(sample, row) : usual_pair_among(&sample->names);
+    if (!columns->header && !columns->no_header && !columns->source && row < sample->row_count) {
+        edge_formats_refuse_others(table);
+        if (pair == USUAL_COUNT)
+            edge_formats_refuse_matrix(table, row);
+    }
     table_start(table, row, header);
     if (!header)
         table->width_advice = "; if this is an adjacency list, use graph-import --format adjacency";
 
-    const size_t pair = header ? usual_pair(sample, row) : USUAL_COUNT;
     const char *source =
         columns->source || pair == USUAL_COUNT ? columns->source : usual_names[pair][0];
     const char *target =
@@ -365,10 +407,16 @@ struct edge_layout edge_layout_open(const char *path, const struct edge_columns 
         table_fail_header(table, "name the two columns of nodes with --source and --target");
     if (layout.source == layout.target)
         table_fail_header(table, "source and target are one column; give --source and --target");
-    if (!read_declaration(&layout) && !source && !target)
+    const bool declared = read_declaration(&layout);
+    if (!declared && !source && !target)
         refuse_other_nodes(table, columns, layout.source);
+    if (!source && !target)
+        put_source_first(table, &layout.source, &layout.target);
+    if (!columns->source && source && strcmp(source, "source") == 0)
+        refuse_provenance(&layout, columns);
+    layout.may_count = !header && !declared && !columns->no_header && sample->names.count == 0;
     const char *first = table_peek(table, 0, layout.source);
-    layout.in_doubt = !header && !columns->no_header && is_word(first) &&
+    layout.in_doubt = !header && pair == USUAL_COUNT && !columns->no_header && is_word(first) &&
                       (sample->rows[row].reach > 1 || strchr(first, ' '));
     table->may_end_before = layout.target > layout.source ? layout.target : NO_FIELD;
     return layout;

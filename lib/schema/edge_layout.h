@@ -14,6 +14,7 @@ struct edge_layout {
     struct table *table;
     size_t source, target; /* fields */
     bool in_doubt;         /* the first row is data only provided that its labels occur again */
+    bool may_count;        /* the first row may hold the counts of nodes and edges */
     bool two_sided;        /* sources and targets are different nodes, though numbered alike */
     size_t declared[2];    /* how many sources and targets a Matrix Market file says that it has */
 };

@@ -60,6 +60,35 @@ static void check_rows(struct ends ends, bool in_doubt, bool told) {
                    labels_text(labels, source[last]));
 }
 
+/* Many programs start a file with "NODES EDGES", "NODES NODES EDGES", or the two on a line each.
+ * Nodes without edges count too, so numbered nodes need only stay within the count. */
+static void refuse_counts(struct ends ends) {
+    const struct table *table = ends.table;
+    const size_t head = *table_peek(table, 0, 1) || *table_peek(table, 1, 1) ? 1 : 2;
+    const char *nodes = table_peek(table, 0, 0);
+    const bool square = strcmp(nodes, table_peek(table, 0, 1)) == 0 && *table_peek(table, 0, 2);
+    const char *edges = head == 2 ? table_peek(table, 1, 0) : table_peek(table, 0, 1 + square);
+    if (table->rows < head + 2 || !number_is_spelt(nodes) ||
+        strtod(edges, NULL) != (double)(table->rows - head))
+        return;
+    const struct labels *labels = ends.source->labels;
+    bool *seen = cli_allocate(labels->count, sizeof *seen);
+    for (size_t row = head; row < table->rows; row++)
+        seen[ends.source->ids[row]] = seen[ends.target->ids[row]] = true;
+    double count = 0;
+    double highest = 0;
+    for (uint32_t id = NO_TARGET + 1; id < labels->count; id++) {
+        count += seen[id];
+        highest = seen[id] ? fmax(highest, strtod(labels_text(labels, id), NULL)) : highest;
+    }
+    free(seen);
+    if (count == strtod(nodes, NULL) || fmax(count, highest) <= strtod(nodes, NULL))
+        table_fail(table, 0, NULL,
+                   "%s and %s could be nodes, or the counts of nodes and edges; %s, or give "
+                   "--no-header if they are nodes",
+                   nodes, edges, head == 1 ? "skip them with --header" : "remove them");
+}
+
 /* Whether a name is really several numbers, or a piece of a tuple such as (0, 1). */
 static bool is_missplit(const char *name) {
     const size_t length = strspn(name, "0123456789.");
@@ -166,6 +195,8 @@ void edge_names_settle(const struct edge_layout *layout, struct column *source,
     if (ends.table->rows == 0)
         return;
     check_rows(ends, layout->in_doubt, told);
+    if (layout->may_count)
+        refuse_counts(ends);
     if (!labels_are_numbers(labels) || layout->two_sided || cli_text("missing")) {
         uint32_t *meaning = cli_allocate(labels->count, sizeof *meaning);
         if (interpret(ends, told, meaning) || layout->two_sided)

@@ -47,6 +47,12 @@ END
     refuses 1 "line 2" graph-import <(printf 'graph [\nnode [ id 1 ] ] ]')
 }
 
+@test "LGL keeps its names, weights and isolated nodes" {
+    need_igraph
+    equal "$(imported '# a\nb 1\nc 2\n# b\nc 3\n# d\n' --format lgl)" "a b 1|a c 2|b c 3|d"
+    equal "$(imported '# a\nb\nc 2\n' --format lgl)" "a b 1|a c 2"
+}
+
 @test "a matrix is read as numpy, pandas, R and spreadsheets save it" {
     for text in ',a,b,c\na,0,2,0\nb,2,0,3\nc,0,3,0\n' 'a,b,c\r\n0,2,0\r\n2,0,3\r\n0,3,0\r\n' \
         '"a" "b" "c"\n"a" 0 2 0\n"b" 2 0 3\n"c" 0 3 0\n' 'Friends;;;\n\nwho;a;b;c\na;;2,0;\nb;2;;3\nc;;3;NA' \

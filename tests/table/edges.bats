@@ -119,3 +119,94 @@ END
     seq 30000 | awk '{ print $1, $1 + 1, "{\047weight\047: " $1 "}" }' >long
     equal "$(graph-import long | tail -n 1 | xargs)" "30000 30001 30000"
 }
+
+# edges TEXT [OPTION...]: what graph-import makes of the text, on one line.
+edges() {
+    printf '%b' "$1" >input
+    graph-import "${@:2}" input | xargs
+}
+
+@test "a comment that names the columns is the header, and a sentence is not" {
+    for text in '# source, target, weight\n0,1,5\n1,2,1\n' '#node1\tnode2\tweight\n0\t1\t5\n1\t2\t1\n' \
+        '# my net\n% weight to from\n5 1 0\n1 2 1\n' '# a b weight\n#\n0\t1\t5\n1\t2\t1\n'; do
+        equal "$(edges "$text" 2>notes)" "source target weight 0 1 5 1 2 1"
+        equal "$(cat notes)" ""
+    done
+    equal "$(edges '#node1\tnode2\tscore\nA\tB\t0.9\n')" "source target score A B 0.9"
+    equal "$(edges '# u v w\n0 1 5\n' --source 2 --target 1 --weight 3)" "source target weight 1 0 5"
+    for comment in '# time stamped edges' '# my test graph' '# graph with weight' '% 2 3 3' '# from here to'; do
+        equal "$(edges "$comment\n0 1 5\n1 2 1\n")" "source target 3 0 1 5 1 2 1"
+    done
+    equal "$(edges '# old, names\nfrom,to\na,b\n')" "source target a b"
+}
+
+@test "a column Source that may name databases is refused" {
+    for text in 'TF,Target,Source\nA,B,KEGG\nB,C,KEGG\n' 'Source,TF,Target\nKEGG,A,B\nKEGG,B,C\n' \
+        'Source,TF,Target\nKEGG,A,X\nKEGG,B,Y\n'; do
+        refuses 1 "give --source TF or --source Source" graph-stats <(printf '%b' "$text")
+    done
+    equal "$(edges 'TF,Target,Source\nA,B,KEGG\n' --source TF)" "source target A B"
+    equal "$(degrees 'kind,source,target\nx,a,X\nx,b,X\n')" "a:1 X:2 b:1"
+    equal "$(degrees 'source,kind,target\na,x,X\nb,x,X\n')" "a:1 X:2 b:1"
+}
+
+@test "names that differ as source and target do give the direction, but choose no columns" {
+    for header in target_id,source_id to_node,from_node NodeTo,NodeFrom end_station,start_station; do
+        equal "$(edges "$header\n1,2\n1,3\n")" "source target 2 1 3 1"
+    done
+    equal "$(edges 'a,b,from_year,to_year\n1,2,1990,1995\n')" "source target from_year to_year 1 2 1990 1995"
+    refuses 1 "--source from_node --target to_node" graph-stats <(printf 'id,to_node,from_node\n1,7,8\n2,8,9\n')
+}
+
+@test "a second column with a twin is refused" {
+    printf 'key,code1,name1,code2\n1,1,A,2\n1,1,A,3\n2,2,B,3\n' >input
+    refuses 1 "--source code1 --target code2" graph-stats input
+    equal "$(degrees 'c0,c1,c2\n1,2,2\n2,3,3\n')" "1:1 2:2 3:1"
+}
+
+@test "a first row that counts the nodes and edges is refused until an option settles it" {
+    for text in '4 3\n0 1\n1 2\n2 3\n' '9 2\n1 2\n2 3\n' '3 3 2\n1 2 5\n2 3 5\n' '3\n2\n1 2\n2 3\n' '3 2\na b\nb c\n'; do
+        refuses 1 "or the counts of nodes and edges" graph-stats <(printf '%b' "$text")
+    done
+    equal "$(degrees '4 3\n0 1\n1 2\n2 3\n' --header)" "0:1 1:2 2:2 3:1"
+    equal "$(degrees '3 2\n1 2\n1 3\n' --no-header)" "3:2 2:2 1:2"
+    equal "$(degrees '1 2\n2 3\n3 4\n')" "1:1 2:2 3:2 4:1"
+}
+
+@test "matrices of counts, with any columns of names, are no edge lists" {
+    for text in '3 0 3 1 0 0 12\n3 12 1 12 12 0 0\n0 1 12 0 0 12 12\n0 12 1 0 12 3 1\n' \
+        'genus,species,a,b,c,d\nG,x,1,0,4,0\nG,y,4,0,1,0\nH,z,1,4,4,0\n' \
+        'no,name,1,2,3,4\n1,x,0,0,1,1\n2,y,1,1,1,1\n3,z,1,0,1,1\n' 'Prey,cod,seal\nherring,2,1\ncod,0,3\nkrill,5,0\n' \
+        'site,a,b,c,d\nw,5,6,9,4\nx,7,5,4,8\ny,9,4,6,5\nz,4,8,7,6\n' 'a,b,c\n0,1,0\n1,0,1\n0,1,0\n'; do
+        refuses 1 "--format matrix, or give --source and --target" graph-stats <(printf '%b' "$text")
+    done
+    printf 'Prey,cod,seal\nherring,1,1\ncod,0,1\nkrill,1,0\n' >diet
+    refuses 1 "--format matrix" graph-import diet
+    equal "$(graph-import --format matrix diet | graph-stats | column edges)" 4
+}
+
+@test "edge lists with many columns of numbers are no matrices" {
+    for prefixes in ': ' 'u:i'; do
+        seq 0 59 | awk -v p="$prefixes" 'BEGIN { split(p, s, ":") }
+            { print s[1] int($1 / 3), s[2] 100 + $1 % 7, $1 % 2, 0, $1 % 3, 0, 1, $1 % 5, 0 }' >input
+        equal "$(graph-stats --no-header input | column edges) $(graph-stats input | column edges)" "60 60"
+    done
+    equal "$(degrees 'parent,child,a,b,c,d\nr,x,0,0,1,2\nr,y,0,3,0,0\nx,z,1,0,0,0\n')" "r:2 x:2 y:1 z:1"
+}
+
+@test "LGL, TGF, DIMACS and multiline adjacency lists are named, and comments between edges are not" {
+    while IFS='|' read -r name text; do
+        for tool in graph-stats graph-import; do
+            refuses 1 "$name" "$tool" <(printf '%b' "$text")
+        done
+    done <<'END'
+--format lgl|# a\nb 1\nc 2\n# b\nc 1\n
+TGF|1 ann\n2 bo\n3 cy\n#\n1 2\n2 3\n
+DIMACS|c a graph\np edge 3 2\ne 1 2\ne 2 3\n
+DIMACS|p sp 3 2\na 1 2 4\na 2 3 5\n
+multiline adjacency|# made by networkx\na 1\nb {}\nb 1\nc {'weight': 2}\nc 0\n
+END
+    for text in '# train\n1 2\n# test\n2 3\n' '1 2\n#\n2 3\n'; do
+        equal "$(degrees "$text")" "1:1 2:2 3:1"
+    done
+}

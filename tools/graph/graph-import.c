@@ -2,6 +2,7 @@
 #include "import_lists.h"
 #include "import_matrix.h"
 #include "num/platform.h"
+#include "schema/edge_formats.h"
 #include "schema/edge_table.h"
 #include "schema/series_table.h"
 
@@ -18,19 +19,33 @@ static const struct about about = {
                "The format is found from the content. A matrix or a list of neighbours that could "
                "also be an edge list is taken for one, unless --format says otherwise. Two kinds "
                "of node whose names coincide are called row-NAME and column-NAME.",
-    .input = "GML, GraphML, Pajek, UCINET's DL, Matrix Market, METIS, an adjacency list, a square "
-             "or two-mode matrix, or an edge list.",
+    .input =
+        "GML, GraphML, Pajek, UCINET's DL, LGL, Matrix Market, METIS, an adjacency list, a square "
+        "or two-mode matrix, or an edge list.",
     .output = "source target, then time and weight if the edges have them. An isolated node is a "
               "row without a target. An edge list keeps its other columns.",
     .example = "printf ',ann,bo,cy\\nann,0,2,0\\nbo,2,0,0\\ncy,0,0,0\\n' | graph-import",
-    .source = "Csardi and Nepusz (2006), the igraph library, for GML, GraphML, Pajek and DL.",
+    .source = "Csardi and Nepusz (2006), the igraph library, for GML, GraphML, Pajek, DL and LGL.",
 };
 
-/* The first four are those of enum igraph_format. */
-enum format { GML, GRAPHML, PAJEK, DL, MATRIX_MARKET, METIS, ADJACENCY, MATRIX, EDGES, FOREIGN };
+/* The first five are those of enum igraph_format. */
+enum format {
+    GML,
+    GRAPHML,
+    PAJEK,
+    DL,
+    LGL,
+    MATRIX_MARKET,
+    METIS,
+    ADJACENCY,
+    MATRIX,
+    EDGES,
+    FOREIGN
+};
 
-static const char *const formats[] = {"gml",   "graphml",   "pajek",  "dl",    "matrix-market",
-                                      "metis", "adjacency", "matrix", "edges", NULL};
+static const char *const formats[] = {"gml",    "graphml",       "pajek", "dl",
+                                      "lgl",    "matrix-market", "metis", "adjacency",
+                                      "matrix", "edges",         NULL};
 
 enum { HEAD_BYTES = 16384, HEAD_ROWS = 200 };
 
@@ -207,14 +222,17 @@ int main(int argc, char **argv) {
     struct grid grid = grid_split(&document, HEAD_ROWS);
     const bool is_text = strlen(head) == head_size;
     enum format format = chosen >= 0 ? (enum format)chosen : signed_format(document.name, head);
-    if (!is_text || (format > DL && grid.row_count == 0))
+    if (!is_text || (format > LGL && grid.row_count == 0))
         format = EDGES; /* whose reader explains binary and empty files */
     /* Whoever names a column has an edge list. Most of those show in their first rows. */
     const bool has_columns =
         columns.source || columns.target || columns.by || columns.time || weight;
     const bool by_shape =
         chosen < 0 && format == EDGES && !has_columns && is_text && shaped_format(&grid) != EDGES;
-    if (!grid.whole && (by_shape || (format > DL && format < EDGES)))
+    if (by_shape && !columns.header && !columns.no_header)
+        edge_formats_refuse_lines(document.name,
+                                  &(struct buffer){.bytes = head, .size = head_size});
+    if (!grid.whole && (by_shape || (format > LGL && format < EDGES)))
         grid = grid_split(&document, SIZE_MAX);
     format = by_shape ? shaped_format(&grid) : format;
     if (format == EDGES) {
@@ -223,9 +241,9 @@ int main(int argc, char **argv) {
     }
     if (two_mode && format != MATRIX && format != MATRIX_MARKET)
         cli_misuse("--two-mode does not apply to the format %s", formats[format]);
-    if (columns.source || columns.target || columns.by || (has_columns && format > DL))
+    if (columns.source || columns.target || columns.by || (has_columns && format > LGL))
         cli_misuse("the format %s has no columns to name", formats[format]);
-    if (format > DL && grid.open_quote)
+    if (format > LGL && grid.open_quote)
         cli_fail("%s:%zu: a quote is not closed on its line", document.name, grid.open_quote);
     if (by_shape && format != MATRIX)
         cli_note("read the file as --format %s", formats[format]);

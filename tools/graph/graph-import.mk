@@ -1,4 +1,4 @@
-# igraph reads GML, GraphML, Pajek and DL for graph-import. Where it is missing, the tool is built
+# igraph reads GML, GraphML, Pajek, DL and LGL for graph-import. Where it is missing, the tool is built
 # without those formats, so that the pipelines still read all the others.
 igraph = $(shell echo 'int main(void) { return 0; }' | $(CC) $(CPPFLAGS) $(LDFLAGS) \
     -include igraph/igraph.h -x c - -ligraph -o /dev/null 2>/dev/null && echo yes)

@@ -5,7 +5,7 @@
 struct imported_graph import_with_igraph(const struct document *document, enum igraph_format format,
                                          const char *weight, const char *time) {
     (void)format, (void)weight, (void)time;
-    cli_fail("%s: GML, GraphML, Pajek and DL need the igraph library, which this build lacks; "
+    cli_fail("%s: GML, GraphML, Pajek, DL and LGL need the igraph library, which this build lacks; "
              "install it (libigraph-dev on Debian), and run make clean and make",
              document->name);
 }
@@ -94,7 +94,7 @@ static const char **name_nodes(const igraph_t *graph) {
     for (size_t k = 0; k < sizeof keys / sizeof *keys && !texts; k++) {
         const struct edge_attribute attribute = find_attribute(graph, true, keys[k]);
         struct labels *names = cli_allocate(1, sizeof *names);
-        for (uint32_t node = 0; attribute.name && node < nodes; node++) {
+        for (uint32_t node = 0; (attribute.numbers || attribute.texts) && node < nodes; node++) {
             if (attribute.numbers && isnan(attribute.numbers[node]))
                 break;
             char *name = attribute.numbers ? cli_format("%.17g", attribute.numbers[node])
@@ -167,9 +167,29 @@ static struct document plain_pajek(const struct document *document) {
     return (struct document){document->name, plain.bytes, plain.size};
 }
 
+/* Where only some edges of an LGL file have weights, igraph gives the others 0, and not 1. */
+static struct document weighted_lgl(const struct document *document) {
+    struct buffer full = {0};
+    bool weighted = false;
+    char *rest = cli_allocate(document->size + 1, 1);
+    memcpy(rest, document->bytes, document->size);
+    for (char *line; (line = strsep(&rest, "\r\n"));) {
+        const size_t first = words_length(line, 1);
+        if (!line[strspn(line, " \t")])
+            continue;
+        const bool bare = *line != '#' && !line[first + strspn(line + first, " \t")];
+        weighted |= *line != '#' && !bare;
+        buffer_append(&full, line, strlen(line));
+        buffer_append(&full, bare ? " 1\n" : "\n", bare ? 3 : 1);
+    }
+    return weighted ? (struct document){document->name, full.bytes, full.size} : *document;
+}
+
 struct imported_graph import_with_igraph(const struct document *document, enum igraph_format format,
                                          const char *weight, const char *time) {
-    const struct document text = format == IGRAPH_PAJEK ? plain_pajek(document) : *document;
+    const struct document text = format == IGRAPH_PAJEK ? plain_pajek(document)
+                                 : format == IGRAPH_LGL ? weighted_lgl(document)
+                                                        : *document;
     file_name = document->name;
     igraph_set_error_handler(fail);
     igraph_set_warning_handler(warn);
@@ -184,6 +204,8 @@ struct imported_graph import_with_igraph(const struct document *document, enum i
         igraph_read_graph_graphml(&graph, file, 0);
     else if (format == IGRAPH_PAJEK)
         igraph_read_graph_pajek(&graph, file);
+    else if (format == IGRAPH_LGL)
+        igraph_read_graph_lgl(&graph, file, true, IGRAPH_ADD_WEIGHTS_IF_PRESENT, false);
     else
         igraph_read_graph_dl(&graph, file, true);
     if (igraph_vcount(&graph) > MOST_EDGES || igraph_ecount(&graph) > MOST_EDGES)
