@@ -14,15 +14,15 @@ enum { FEWEST_COUNTED = 10 };
 enum part { YEAR, QUARTER, MONTH, WEEK, DAY, YEAR_DAY, DATE, HOUR, MINUTE, CLOCK, PARTS };
 
 static const char *const part_names[PARTS] = {
-    [YEAR] = "year,yr,yyyy,iso_year,mmwr_year,epi_year",
+    [YEAR] = "year,yr,yyyy,yy,iso_year,mmwr_year,epi_year",
     [QUARTER] = "quarter,qtr",
-    [MONTH] = "month,mon,mo,mm",
+    [MONTH] = "month,mon,mo,MM",
     [WEEK] = "week,wk,iso_week,mmwr_week,epi_week,week_number,week_no,week_num",
     [DAY] = "day,dd,dy,day_of_month",
     [YEAR_DAY] = "doy,yday,day_of_year,julian_day",
     [DATE] = "date",
-    [HOUR] = "hour,hr",
-    [MINUTE] = "minute",
+    [HOUR] = "hour,hr,hh",
+    [MINUTE] = "minute,mm",
     [CLOCK] = "time"};
 
 /* A column that --by or --replicate names tells groups apart, and is no time. */
@@ -227,6 +227,8 @@ struct column *roles_time(struct table *table, const char *names) {
         if (fields[part] != NO_FIELD && !can_be_part(table, fields[part], part))
             fields[part] = NO_FIELD;
     }
+    if (fields[MINUTE] == fields[MONTH]) /* mm is the minute only beside MM */
+        fields[MINUTE] = NO_FIELD;
     size_t field = find_free(table, TIME_NAMES);
     bool is_part = field == NO_FIELD;
     for (size_t part = 0; part < PARTS; part++)

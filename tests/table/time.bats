@@ -97,6 +97,8 @@ times_of() {
 @test "no finer time is lost beside a year and a month, and a packed one keeps its clock" {
     equal "$(times_of 'Year,Month,DayofMonth,x\n2013,1,1,1\n2013,1,2,1\n')" "2013-01-01 2013-01-02 2013-01-03"
     equal "$(times_of 'YEAR,MONTH,FL_DATE,x\n2013,1,2013-01-30,1\n2013,1,2013-01-31,1\n')" "2013-01-30 2013-01-31 2013-02-01"
+    equal "$(times_of '#YY MM DD hh mm x\n2021 06 01 23 30 1\n2021 06 01 23 00 1\n')" \
+        "2021-06-01T23:00:00 2021-06-01T23:30:00 2021-06-02T00:00:00"
     equal "$(times_of 'TIMESTAMP_START,x\n202106012300,1\n202106012330,1\n')" \
         "2021-06-01T23:00:00 2021-06-01T23:30:00 2021-06-02T00:00:00"
 }
