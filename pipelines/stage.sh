@@ -29,6 +29,17 @@ checksum() {
     done
 }
 
+# The same for a stage's files. Programs as large as Miller take longer to sum than most stages to run,
+# so the plan's sums stand for them. One that has changed since then makes the stage run again next time.
+checksum_files() {
+    local -A unknown=()
+    local lines line
+    mapfile -d '' -t lines <.stages/programs
+    for line in "${lines[@]}"; do sums[${line:64}]=${line::64}; done
+    for line in "${files[@]}"; do [[ ${sums[$line]-} ]] || unknown[$line]=1; done
+    checksum "${!unknown[@]}"
+}
+
 read_records() {
     local name lines
     for name; do
@@ -115,6 +126,9 @@ plan() {
     recorded=(.stages/*.record) recorded=("${recorded[@]#.stages/}") recorded=("${recorded[@]%.record}")
     read_records "${recorded[@]}"
     checksum "${!named[@]}"
+    for file in "${BASH_CMDS[@]}"; do
+        [[ -z ${sums[$file]-} ]] || printf '%s\0' "${sums[$file]}$file"
+    done >.stages/programs
 
     for name in "${goals[@]}"; do visit "$name"; done
     wanted=("${visited[@]}")
@@ -201,7 +215,7 @@ run() {
     for need in "${@:3}"; do is_stage[$need]=1; done
     parse_stage "$name" "$2"
     read_records "${needs[@]}"
-    checksum "${files[@]}"
+    checksum_files
     find_key "$2"
     discard "$name"
     discard report.html
