@@ -165,7 +165,9 @@ enum status panel_describe(const struct weeks *weeks, bool dated, bool is_librar
         calloc(WEEKS_AHEAD * weeks->stride, sizeof *panel->guesses)};
     if (!panel->design.weeks || !panel->guesses)
         return STATUS_NO_MEMORY;
-    struct design_block *blocks = aligned_alloc(64, weeks->count * block_count * sizeof *blocks);
+    /* Not aligned_alloc: glibc does not reuse its blocks, and a backtest then takes ten times the
+     * memory. */
+    struct design_block *blocks = malloc(weeks->count * block_count * sizeof *blocks);
     double *scaled = malloc((weeks->count + WEEKS_AHEAD + 2) * weeks->stride * sizeof *scaled);
     struct trail *trails = calloc(block_count, sizeof *trails);
     const bool ready = blocks && scaled && trails;

@@ -306,7 +306,7 @@ enum status regression_fit(const struct design *designs, const double *shares, s
         blocks += designs[i].week_count * designs[i].block_count;
     }
     struct sample *samples = malloc((weeks + 1) * sizeof *samples);
-    struct design_block *room = aligned_alloc(64, (blocks + 1) * sizeof *room);
+    struct design_block *room = malloc((blocks + 1) * sizeof *room);
     const enum status status = samples && room ? STATUS_OK : STATUS_NO_MEMORY;
     const size_t listed = status == STATUS_OK ? list_samples(designs, shares, count, samples) : 0;
     double rows = 0;
