@@ -22,6 +22,8 @@ AS_OF =
 TARGET =
 ## Origins of the backtest: all, FROM:TO, or FROM:TO:N for every Nth.
 ORIGINS = $(call sized,all,2020-04-19:2020-11-05)
+## Those of the rival THESIS, which is slow.
+THESIS_ORIGINS = $(if $(filter all,$(ORIGINS)),::3,$(ORIGINS))
 ## How many regions to draw, the largest first.
 PANELS = 6
 ## sample, or paper for the thesis's 201 origins and, without INPUT, its 51 regions.
@@ -50,7 +52,7 @@ backtest.tsv      = $(call forecast,$(forecaster),$(ORIGINS))
 linear.tsv        = $(call forecast,trend-predict --method linear,$(ORIGINS))
 quadratic.tsv     = $(call forecast,trend-predict --method quadratic,$(ORIGINS))
 seasonal.tsv      = $(call forecast,trend-predict --method seasonal,$(ORIGINS))
-thesis.tsv        = $(call forecast,$(THESIS),$(ORIGINS))
+thesis.tsv        = $(call forecast,$(THESIS),$(THESIS_ORIGINS))
 
 quantiles.tsv  = $(call quantiles,$(AS_OF),@forecast.tsv,$(or_none))
 submission.csv = $(call quantiles,$(AS_OF),@forecast.tsv,--weekly $(if $(has_own),--horizon 4)) \

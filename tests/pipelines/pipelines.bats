@@ -282,7 +282,7 @@ held_step() {
     [[ $ran == *backtest.tsv* && $ran != *cases.tsv* && $ran != *' linear.tsv'* ]]
     equal "$(where method linear out/forecast/errors.tsv | column nmae_ratio)" 1
     phasepipe forecast FORECAST=thesis backtest.tsv
-    cmp out/forecast/backtest.tsv out/forecast/thesis.tsv
+    equal "$(grep -Fxf out/forecast/thesis.tsv out/forecast/backtest.tsv)" "$(<out/forecast/thesis.tsv)"
 }
 
 @test "forecast: a copy runs, on labels that are markup and on series too short to backtest" {
