@@ -127,7 +127,7 @@ held_step() {
     toy
     for signal in TERM HUP; do
         rm -f started
-        held_step phasepipe toy
+        held_step env --default-signal=HUP phasepipe toy # the tests may run under nohup
         kill "-$signal" "$launcher"
         wait "$launcher" || status=$?
         equal "$(kill -l "$status")" "$signal"
