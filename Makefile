@@ -52,8 +52,8 @@ SCRIPTS := pipelines/phasepipe .ci/run \
                                 $(folder)/*.sh $(folder)/*.ba[st][hs]))
 LIBRARY = $(BUILD)/libphasepipe.a
 
-.PHONY: all units demo test test-cluster test-ports validate lint tidy fuzz bench survey install uninstall dist deb conda \
-        clean
+.PHONY: all units demo test test-cluster test-ports validate lint tidy fuzz bench survey install uninstall dist deb \
+        conda clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 .DEFAULT_GOAL = all

@@ -1,14 +1,8 @@
 /* Finds the header and the nodes of an edge list, which often has no names for its columns. */
 #pragma once
 
+#include "schema/edge_columns.h"
 #include "table/table.h"
-
-/* The user's word on a file; all zero leaves everything to the file. */
-struct edge_columns {
-    const char *source, *target, *by;
-    const char *time; /* a column that holds no nodes */
-    bool header, no_header;
-};
 
 struct edge_layout {
     struct table *table;

@@ -227,8 +227,12 @@ struct column *roles_time(struct table *table, const char *names) {
         if (fields[part] != NO_FIELD && !can_be_part(table, fields[part], part))
             fields[part] = NO_FIELD;
     }
-    if (fields[MINUTE] == fields[MONTH]) /* mm is the minute only beside MM */
-        fields[MINUTE] = NO_FIELD;
+    /* hh may be households and mm rain, so they tell the time only where the month is MM. */
+    const bool terse = fields[MONTH] != NO_FIELD && list_has("mm", table->names[fields[MONTH]]);
+    for (enum part part = HOUR; part <= MINUTE; part++)
+        if (fields[part] != NO_FIELD && list_has("hh,mm", table->names[fields[part]]) &&
+            (!terse || fields[part] == fields[MONTH]))
+            fields[part] = NO_FIELD;
     size_t field = find_free(table, TIME_NAMES);
     bool is_part = field == NO_FIELD;
     for (size_t part = 0; part < PARTS; part++)

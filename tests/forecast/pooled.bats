@@ -56,8 +56,10 @@ first_week() {
 @test "a short daily series goes on from its last day, up or down, and keeps its weekdays" {
     for rate in 0.18 -0.12; do
         for days in 9 16 21 30; do
-            awk -v rate=$rate -v days=$days 'function at(day) { return 3000 * exp(rate * day) * (day % 7 == 3 && days > 20 ? 0.5 : 1) }
-                BEGIN { print "day\tcases"; for (day = 0; day < days + 3; day++) print day "\t" int(at(day)) }' >whole.tsv
+            awk -v rate=$rate -v days=$days '
+                function at(day) { return 3000 * exp(rate * day) * (day % 7 == 3 && days > 20 ? 0.5 : 1) }
+                BEGIN { print "day\tcases"
+                    for (day = 0; day < days + 3; day++) print day "\t" int(at(day)) }' >whole.tsv
             head -n -3 whole.tsv | covid-forecast -q --incident --horizon 3 | column cases >ahead
             # Growth is damped, so allow a quarter.
             for ratio in $(tail -n 3 whole.tsv | paste - ahead | awk '{ print $3 / $2 }'); do

@@ -28,7 +28,8 @@ picked() {
     tsv 'Unnamed:_0 ID sampleID lipid' '0 5 6 1' '1 6 7 2' | sed 's/:_/: /' | tsne-kmeans --cluster-on rows >result
     equal "$(head -n 1 result | cut -f 1-4 | tr '\t' ,)" "Unnamed: 0,ID,sampleID,tsne1"
     for name in No 'ID number'; do
-        (echo "$name,a" && seq 12 | sed 's/$/,1/') | tsne-kmeans --cluster-on rows 2>&1 >/dev/null | grep -q '1 column: a'
+        (echo "$name,a" && seq 12 | sed 's/$/,1/') |
+            tsne-kmeans --cluster-on rows 2>&1 >/dev/null | grep -q '1 column: a'
     done
     tsne-kmeans --cluster-on rows coin-flips.tsv 2>&1 >/dev/null | grep -q 'features 17 columns: T, s0, .*, s15'
     equal "$(edm-ccm --summary t-column.csv | cells cause)" "x y"

@@ -165,7 +165,8 @@ edges() {
 }
 
 @test "a first row that counts the nodes and edges is refused until an option settles it" {
-    for text in '4 3\n0 1\n1 2\n2 3\n' '9 2\n1 2\n2 3\n' '3 3 2\n1 2 5\n2 3 5\n' '3\n2\n1 2\n2 3\n' '3 2\na b\nb c\n'; do
+    for text in '4 3\n0 1\n1 2\n2 3\n' '9 2\n1 2\n2 3\n' '3 3 2\n1 2 5\n2 3 5\n' '3\n2\n1 2\n2 3\n' \
+        '3 2\na b\nb c\n'; do
         refuses 1 "or the counts of nodes and edges" graph-stats <(printf '%b' "$text")
     done
     equal "$(degrees '4 3\n0 1\n1 2\n2 3\n' --header)" "0:1 1:2 2:2 3:1"

@@ -96,15 +96,23 @@ times_of() {
 
 @test "no finer time is lost beside a year and a month, and a packed one keeps its clock" {
     equal "$(times_of 'Year,Month,DayofMonth,x\n2013,1,1,1\n2013,1,2,1\n')" "2013-01-01 2013-01-02 2013-01-03"
-    equal "$(times_of 'YEAR,MONTH,FL_DATE,x\n2013,1,2013-01-30,1\n2013,1,2013-01-31,1\n')" "2013-01-30 2013-01-31 2013-02-01"
+    equal "$(times_of 'YEAR,MONTH,FL_DATE,x\n2013,1,2013-01-30,1\n2013,1,2013-01-31,1\n')" \
+        "2013-01-30 2013-01-31 2013-02-01"
     equal "$(times_of '#YY MM DD hh mm x\n2021 06 01 23 30 1\n2021 06 01 23 00 1\n')" \
         "2021-06-01T23:00:00 2021-06-01T23:30:00 2021-06-02T00:00:00"
     equal "$(times_of 'TIMESTAMP_START,x\n202106012300,1\n202106012330,1\n')" \
         "2021-06-01T23:00:00 2021-06-01T23:30:00 2021-06-02T00:00:00"
 }
 
+@test "mm of rain and hh for households are no part of the time" {
+    equal "$(times_of 'year,month,day,hour,mm\n2021,6,1,1,0\n2021,6,1,2,5\n')" \
+        "2021-06-01T01:00:00 2021-06-01T02:00:00 2021-06-01T03:00:00"
+    equal "$(times_of 'year,month,day,hh\n2021,6,1,3\n2021,6,2,5\n')" "2021-06-01 2021-06-02 2021-06-03"
+}
+
 @test "packed dates are never a series" {
-    equal "$(tsv 'date end x' '20200301 20200302 1' '20200302 20200303 2' | trend-predict -q --method flat | head -n 1 | cut -f 5-)" x
+    equal "$(tsv 'date end x' '20200301 20200302 1' '20200302 20200303 2' |
+        trend-predict -q --method flat | head -n 1 | cut -f 5-)" x
 }
 
 @test "a first column that counts is never a series, nor is time read backwards" {

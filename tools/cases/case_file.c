@@ -1,5 +1,6 @@
 #include "case_file.h"
 
+#include "case_dates.h"
 #include "cases/clean.h"
 #include "schema/roles.h"
 #include "schema/time_axis.h"
@@ -12,9 +13,6 @@
 
 #define ONE_REGION "all"
 #define NO_REGION "unknown"
-
-/* A few dates beyond a silence of so many days, and steps, have a mistyped year. */
-enum { SILENT_DAYS = 300, SILENT_STEPS = 10, FEW_DATES = 3 };
 
 /* What agencies print in place of a count: <5, 1-4, *, X, suppressed. */
 static bool is_mark(const char *cell, size_t size) {
@@ -82,130 +80,6 @@ static bool holds_first_days(const struct table *table, const struct column *dat
     return false;
 }
 
-/* A new array of the distinct dates, rising. */
-static double *distinct_dates(const double *dates, const uint32_t *rows, size_t count,
-                              size_t *found) {
-    bool *seen = cli_allocate(LAST_DAY - FIRST_DAY + 1, sizeof *seen);
-    int32_t first = LAST_DAY;
-    int32_t last = FIRST_DAY;
-    for (size_t i = 0; i < count; i++) {
-        const int32_t day = (int32_t)dates[rows[i]];
-        seen[day - FIRST_DAY] = true;
-        first = day < first ? day : first;
-        last = day > last ? day : last;
-    }
-    double *distinct = cli_allocate(count ? (size_t)(last - first) + 1 : 1, sizeof *distinct);
-    *found = 0;
-    for (int32_t day = first; day <= last; day++)
-        if (seen[day - FIRST_DAY])
-            distinct[(*found)++] = day;
-    free(seen);
-    return distinct;
-}
-
-/* What the gaps between a region's dates show. */
-struct spacing {
-    int32_t smallest, divisor; /* of all of them */
-    size_t gaps, weeks;        /* all, and those of exactly seven days */
-    double off_week;           /* a date that is no whole number of weeks after the one before */
-};
-
-static struct spacing find_spacing(const struct groups *groups, const double *dates) {
-    struct spacing spacing = {.smallest = INT32_MAX};
-    for (size_t group = 0; group < groups->count && spacing.smallest > 1; group++) {
-        const uint32_t *rows = groups_rows(groups, group);
-        for (size_t i = 1; i < groups_size(groups, group); i++) {
-            int32_t gap = (int32_t)(dates[rows[i]] - dates[rows[i - 1]]);
-            spacing.smallest = gap > 0 && gap < spacing.smallest ? gap : spacing.smallest;
-            spacing.gaps += gap > 0;
-            spacing.weeks += gap == 7;
-            if (spacing.divisor % 7 == 0 && gap % 7 != 0)
-                spacing.off_week = dates[rows[i]];
-            for (int32_t rest; gap > 0; spacing.divisor = gap, gap = rest)
-                rest = spacing.divisor % gap;
-        }
-    }
-    return spacing;
-}
-
-/* The step of these dates if they are calendar months, or else 0. */
-static double months_step(double *dates, size_t count) {
-    uint32_t *rows = cli_allocate(count, sizeof *rows);
-    for (uint32_t i = 0; i < count; i++)
-        rows[i] = i;
-    const struct groups all = {.count = 1, .starts = (size_t[]){0, count}, .rows = rows};
-    struct column time = {.is_date = true};
-    time.numbers = dates;
-    const double step =
-        time_axis_step(&all, 0, &time, series_sort_rows(NULL, &all, 0, &time, NULL));
-    free(rows);
-    return isfinite(step) && step_is_months(step) ? step : 0;
-}
-
-static double find_step(const struct case_file *file, const struct groups *regions, double *dates,
-                        size_t count) {
-    const struct case_columns *columns = &file->layout.columns;
-    if (columns->per != PER_UNSET)
-        return (double[]){1, 7, CALENDAR_MONTH}[columns->per];
-    const double months = count > 1 ? months_step(dates, count) : 0;
-    const struct spacing spacing = find_spacing(regions, file->dates);
-    if (months > 0 || (spacing.divisor > 0 && spacing.divisor % 7 == 0))
-        return months > 0 ? months : spacing.divisor;
-    if (spacing.smallest > 1 && 2 * spacing.weeks > spacing.gaps)
-        cli_fail("%s: the counts are weekly, but %s falls on another weekday than the date before "
-                 "it; give each week the same day",
-                 file->path, time_text(spacing.off_week, true));
-    if (spacing.gaps > 0 && spacing.smallest > 7 && !columns->line_list)
-        cli_fail(
-            "%s: the dates are %d or more days apart, and are neither weeks nor months; if they "
-            "were misread, give --date-format",
-            file->path, spacing.smallest);
-    return 1;
-}
-
-/* Settles the step, and dates weeks by their last day. `dates` are the file's, `total` of them. */
-static void settle_dates(struct case_file *file, const struct groups *regions, double *dates,
-                         size_t total, bool allow_silence) {
-    file->dates = dates;
-    size_t count;
-    double *distinct =
-        distinct_dates(dates, regions->rows, regions->starts[regions->count], &count);
-    file->step = find_step(file, regions, distinct, count);
-    for (size_t i = 1; i < count && !allow_silence; i++)
-        if (distinct[i] - distinct[i - 1] > fmax(SILENT_DAYS, SILENT_STEPS * file->step) &&
-            (i <= FEW_DATES || count - i <= FEW_DATES))
-            cli_fail(
-                "%s: no date lies between %s and %s; is a year mistyped? If not, give --absent "
-                "zero or --absent missing",
-                file->path, time_text(distinct[i - 1], true), time_text(distinct[i], true));
-    const bool given = file->layout.columns.week_start;
-    if (given && file->step != 7 && count > 1)
-        cli_fail("%s: --week-start: the dates are not a week apart", file->path);
-    const bool sundays = file->layout.mmwr && !cli_given("weeks") && count > 0 &&
-                         date_weekday((int32_t)*distinct) == 6;
-    if (count > 0 && (given || (file->step == 7 && (sundays || file->layout.first_days)))) {
-        cli_note("dated each week by its last day, so %s became %s", time_text(*distinct, true),
-                 time_text(*distinct + 6, true));
-        for (size_t i = 0; i < total; i++)
-            dates[i] += 6;
-    }
-    free(distinct);
-}
-
-/* Moves each date of a line list to the last day of its week, or the first of its month. */
-static void round_dates(const struct case_rows *rows, enum period per) {
-    const int32_t last_weekday = list_has(cli_text("weeks"), "mmwr") ? 5 : 6;
-    double *dates = rows->date->numbers;
-    for (size_t row = 0; row < rows->table->rows && per > PER_DAY; row++) {
-        if (isnan(dates[row]))
-            continue;
-        const int32_t day = (int32_t)dates[row];
-        dates[row] = per == PER_MONTH
-                         ? calendar_month_start(calendar_month_of(day))
-                         : fmin(day + (last_weekday - calendar_weekday(day) + 7) % 7, LAST_DAY);
-    }
-}
-
 /* Takes the names from the keys of a row. */
 static struct case_source name_source(const struct case_rows *rows, size_t row) {
     const struct groups *groups = &rows->groups;
@@ -249,7 +123,7 @@ static void read_rows(struct case_rows *rows, const struct case_columns *names) 
     if (!rows->date->is_date)
         rows->date->numbers = cli_allocate(rows->table->rows, sizeof(double));
     case_rows_select(rows);
-    round_dates(rows, names->per);
+    case_dates_round(rows, names->per);
     case_rows_group(rows, names->line_list || !rows->date->is_date);
     check_blank_regions(rows);
 }
@@ -281,13 +155,15 @@ static void read_by_row(struct case_rows *rows, struct case_file *file, bool all
     read_rows(rows, names);
 
     const struct groups *groups = &rows->groups;
-    settle_dates(file, groups, rows->date->numbers, table->rows, allow_silence);
+    file->dates = rows->date->numbers;
+    file->step = case_dates_settle(file->path, &file->layout, groups, rows->date->numbers,
+                                   table->rows, allow_silence);
     if (!names->line_list)
         case_rows_split(rows, true);
     if (rows->as_of) {
         file->as_of = rows->as_of->numbers;
-        file->vintages = distinct_dates(file->as_of, groups->rows, groups->starts[groups->count],
-                                        &file->vintage_count);
+        file->vintages = case_dates_distinct(file->as_of, groups->rows,
+                                             groups->starts[groups->count], &file->vintage_count);
     }
     file->sources = cli_allocate(groups->count * width, sizeof *file->sources);
     for (size_t group = 0; group < groups->count; group++) {
@@ -323,8 +199,11 @@ static uint32_t *read_headings(const struct table *table, struct case_file *file
         if (dates[order[i]] == dates[order[i - 1]])
             table_fail_header(table, "the headings '%s' and '%s' are one date",
                               headings[order[i - 1]], headings[order[i]]);
-    settle_dates(file, &(struct groups){.count = 1, .starts = (size_t[]){0, count}, .rows = order},
-                 dates, count, allow_silence);
+    file->dates = dates;
+    file->step = case_dates_settle(
+        file->path, &file->layout,
+        &(struct groups){.count = 1, .starts = (size_t[]){0, count}, .rows = order}, dates, count,
+        allow_silence);
     return order;
 }
 

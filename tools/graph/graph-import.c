@@ -17,7 +17,7 @@
 static const struct about about = {
     .purpose = "Turn a network in any common format into an edge list.\n\n"
                "The format is found from the content. A matrix or a list of neighbours that could "
-               "also be an edge list is taken for one, unless --format says otherwise. Two kinds "
+               "also be an edge list is refused or taken for one; --format settles it. Two kinds "
                "of node whose names coincide are called row-NAME and column-NAME.",
     .input =
         "GML, GraphML, Pajek, UCINET's DL, LGL, Matrix Market, METIS, an adjacency list, a square "
